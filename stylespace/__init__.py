@@ -1,0 +1,1 @@
+"""Stylespace: the site that joins the catalogue, tagging and the recommender."""

@@ -1,0 +1,1 @@
+"""A made-up jewelry shop, for trying Stylespace and as the benchmarks' load."""
