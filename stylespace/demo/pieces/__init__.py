@@ -114,6 +114,8 @@ def _set_stones(rng: Random, tags: Tags, form: str, style: str) -> None:
         framed = tags["Shape"] and form not in shop.UNADORNED | shop.BANDS | shop.CENTRE_STONE
         if form == "Halo" or (framed and rng.random() < 0.2):
             accent = "" if stone in shop.SPARKLERS else "Cubic zirconia"
+    if stone == "Pearl" and tags["Shape"] not in ((), ("Oval",), ("Teardrop",)):
+        tags["Shape"] = ("Round",)
     tags["Stone"] = _present(stone, accent)
     if stone:
         tags["Stone colour"] = (shop.STONE_COLOURS.get(stone) or _pick(rng, "Glass", style),)
