@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test
+
+run: .venv/installed
+	$(BIN)/stylespace demo
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -n 2 --dist worksteal
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev,server]'
+	touch $@ .venv/installed

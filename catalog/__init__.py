@@ -1,0 +1,1 @@
+"""Products, variants, stock and photos; attributes, values and accepted tags."""

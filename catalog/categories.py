@@ -1,0 +1,49 @@
+"""Tidying categories, in ways that a later import keeps."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from catalog import changes
+from catalog.models import Category, Named, Product
+from catalog.taxonomy.growing import GrowingTaxonomy
+from stylespace.core.errors import Refused
+from stylespace.core.models import User
+from stylespace.core.names import name_key, tidy
+
+
+def merge(categories: Sequence[Category], name: str, user: User | None) -> Category:
+    """Merges them into the category with this name, which is made if it is new."""
+    name = tidy(name)
+    with changes.recording(user, f"Merged {', '.join(map(str, categories))} into {name}") as edit:
+        taxonomy = GrowingTaxonomy()
+        target = taxonomy.need_category(name)
+        others = {taxonomy.category(category.pk).pk for category in categories} - {target.pk}
+        if not others:
+            raise Refused("Choose at least one other category to merge.")
+        edit.set(Category.objects.filter(pk__in=others), merged_into=target.pk)
+        edit.set(Product.objects.filter(category__in=others), category=target.pk)
+    return target
+
+
+def rename(category: Category, name: str, user: User | None) -> None:
+    with changes.recording(user, f"Renamed the category {category} to {tidy(name)}") as edit:
+        give_name(edit, category, name, Category.objects.all())
+
+
+def assign(products: QuerySet[Product], name: str, user: User | None) -> int:
+    name, count = tidy(name), products.count()
+    with changes.recording(user, f"Put {count:,} product(s) in {name}") as edit:
+        edit.set(products, category=GrowingTaxonomy().need_category(name).pk, category_chosen=True)
+    return count
+
+
+def give_name(edit: changes.Recorder, row: Named, name: str, siblings: QuerySet) -> None:
+    """Renames a category, attribute or value. Files that use the old name still find it."""
+    name = tidy(name)
+    key, fresh = name_key(name), siblings.get(pk=row.pk)
+    if twin := siblings.filter(key=key).exclude(pk=row.pk).first():
+        fate = f", and was merged into {twin.merged_into}" if twin.merged_into else ""
+        raise Refused(f"“{twin}” already exists{fate}. Merge the two, or choose another name.")
+    former = sorted({*fresh.former_keys, fresh.key} - {key})
+    edit.set(row, name=name, key=key, former_keys=former)

@@ -1,0 +1,93 @@
+"""Admins' edits that are logged and can be undone."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.apps import apps
+from django.db import IntegrityError, transaction
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+
+from catalog import signals, tags
+from catalog.models import Change, Product
+from stylespace.core import stamps
+from stylespace.core.bulk import chunks
+from stylespace.core.errors import Refused
+from stylespace.core.models import User
+
+
+class Recorder:
+    def __init__(self, change: Change) -> None:
+        self.change = change
+
+    def set(self, rows: QuerySet[Any] | Model, **fields: Any) -> None:
+        """Updates the rows, and notes what each field held before."""
+        if isinstance(rows, Model):
+            rows = type(rows)._default_manager.filter(pk=rows.pk)
+        before = list(rows.values_list("pk", *fields))
+        for place, (field, new) in enumerate(fields.items(), 1):
+            groups: dict[str, list[int]] = defaultdict(list)
+            olds = {}
+            for row in before:
+                if _plain(row[place]) != _plain(new):
+                    groups[repr(row[place])].append(row[0])
+                    olds[repr(row[place])] = row[place]
+            for shown, ids in groups.items():
+                step = {"model": rows.model._meta.label, "ids": ids, "field": field}
+                self.change.steps.append(step | {"old": olds[shown], "new": new})
+                for chunk in chunks(ids):
+                    rows.model._default_manager.filter(pk__in=chunk).update(**{field: new})
+
+    def retag(self, *attributes: int) -> None:
+        self.change.attributes = (*self.change.attributes, *attributes)
+
+
+def _plain(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value
+
+
+@contextmanager
+def recording(user: User | None, description: str) -> Iterator[Recorder]:
+    """One transaction. Edits take turns, so what is checked inside it stays true."""
+    with transaction.atomic():
+        stamps.renew(signals.TAXONOMY)
+        recorder = Recorder(Change(user=user, description=description))
+        yield recorder
+        if recorder.change.steps:
+            recorder.change.save()
+        _follow_up(recorder.change)
+
+
+def undo(change: Change, user: User) -> None:
+    try:
+        with transaction.atomic():
+            stamps.renew(signals.TAXONOMY)
+            pending = Change.objects.filter(pk=change.pk, undone_at=None)
+            if not pending.update(undone_at=timezone.now(), undone_by=user):
+                raise Refused("This has already been undone.")
+            for step in reversed(change.steps):
+                _revert(step)
+            _follow_up(change)
+    except IntegrityError:
+        raise Refused("This cannot be undone while something else has the old name.") from None
+
+
+def _revert(step: dict[str, Any]) -> None:
+    model, field = apps.get_model(step["model"]), step["field"]
+    for chunk in chunks(step["ids"]):
+        now = model._default_manager.filter(pk__in=chunk).values_list("pk", field)
+        untouched = [pk for pk, value in now if _plain(value) == step["new"]]
+        # A product that was edited since keeps that edit. A half-undone taxonomy would be broken.
+        if len(untouched) < len(chunk) and model is not Product:
+            raise Refused("A later change builds on this one. Undo that first.")
+        model._default_manager.filter(pk__in=untouched).update(**{field: step["old"]})
+
+
+def _follow_up(change: Change) -> None:
+    signals.products_changed()
+    signals.taxonomy_changed()
+    if change.attributes:
+        keywords = [pk for s in change.steps if s["model"] == "catalog.Keyword" for pk in s["ids"]]
+        tags.settle_attributes(change.attributes, keywords)

@@ -1,0 +1,23 @@
+"""The `products` file: our own form, Shopify, WooCommerce and Google Merchant."""
+
+from catalog.files.products import exporting, google, own, pictures, shopify, woocommerce, writing
+from stylespace.core.models import Role
+from stylespace.core.tables.kinds import ExportKind, ImportKind
+
+IMPORT = ImportKind(
+    "products",
+    "a Shopify or WooCommerce export, a Google Merchant feed, or your own CSV or xlsx",
+    [own.LAYOUT, shopify.LAYOUT, woocommerce.LAYOUT, google.LAYOUT],
+    writing.apply,
+    chunk=500,
+    unpack=google.unpack,
+    prepare=pictures.store,
+)
+EXPORT = ExportKind(
+    "products",
+    "every product, with a row for each variant",
+    exporting.HEADER,
+    exporting.rows,
+    listed="sku",
+    roles=[Role.STYLIST],
+)

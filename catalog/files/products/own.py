@@ -1,0 +1,84 @@
+"""Stylespace's own product columns."""
+
+from catalog.files import lists, skus
+from catalog.files.products import records
+from catalog.files.products.records import ProductRecord
+from catalog.products import plain_size
+from catalog.taxonomy.index import NONE
+from stylespace.core.tables.table import BadCell, Layout, Row, Table
+
+STATUSES = {status: status for status in ("active", "draft", "archived")}
+
+
+def _read(row: Row, record: ProductRecord) -> None:
+    _refuse_remarks(row, record.sku)
+    record.fields = records.present(
+        row,
+        title=row.name,
+        category=row.name,
+        brand=row.name,
+        description=row.text,
+        composition=row.text,
+        status=lambda name: row.choice(name, STATUSES),
+        listed_at=row.moment,
+    )
+    variant = records.present(
+        row,
+        size=lambda name: plain_size(row.name(name)),
+        colour=row.name,
+        options=row.name,
+        stock=row.whole,
+        price=lambda name: records.read_price(row),
+    )
+    if row.table.has("variant_sku"):
+        variant["sku"] = row.name("variant_sku")
+    record.variants = [variant]
+    record.pictures = records.read_pictures(row, "image")
+    record.all_tags = row.table.has("tags")
+    if row.table.has("keywords"):
+        record.keywords = lists.read_list(row, "keywords")
+    for attribute, value in lists.read_tags(row, "tags"):
+        if attribute:
+            records.add_tag(record, attribute, *([] if value.lower() in ("", NONE) else [value]))
+        else:
+            record.keywords = (record.keywords or []) + lists.checked("tags", value.split(","))
+            row.table.note("Tags that are not written as “Attribute: value” are kept as keywords.")
+
+
+def _refuse_remarks(row: Row, sku: str) -> None:
+    """A footer or a totals row must not become a product."""
+    if len(row.table.places) > 1 and not row.raw("title"):
+        alone = sum(bool(cell.strip()) for cell in row.cells) == 1
+        total = sku.lower().rstrip(":") in ("total", "totals", "grand total", "sum")
+        if total or (alone and (" " in sku or sku[0] in "#`")):
+            raise BadCell("sku", f"“{sku[:40]}” looks like a note or a total. Delete the row.")
+
+
+def _read_all(table: Table) -> list[ProductRecord]:
+    return records.gather(table, lambda row: row.name("sku", required=True), _read)
+
+
+LAYOUT = Layout(
+    "Stylespace products",
+    {
+        "sku": skus.HEADINGS.replace("|product|handle", "|id"),
+        "title": "title|name|product name|product title",
+        "category": "category|product type|type",
+        "brand": "brand|vendor|designer",
+        "description": "description",
+        "composition": "composition|material|materials",
+        "price": "price|retail price",
+        "tags": "tags",
+        "image": "image|images|photo|photos|image url|photo url",
+        "status": "status",
+        "listed_at": "listed_at|listed|date listed|created at",
+        "size": "size",
+        "colour": "colour|color",
+        "options": "options",
+        "variant_sku": "variant_sku",
+        "stock": "stock|quantity|qty|inventory",
+        "keywords": "keywords",
+    },
+    ["sku"],
+    _read_all,
+)

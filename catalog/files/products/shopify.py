@@ -1,0 +1,162 @@
+"""Shopify's product export, with its old or its new headings."""
+
+import re
+from collections import Counter
+
+from catalog.files import lists
+from catalog.files.products import own, records
+from catalog.files.products.records import Fields, ProductRecord
+from stylespace.core.names import name_key, words
+from stylespace.core.tables.table import Layout, Row, Table
+
+_METAFIELD = re.compile(r"(.+) \(product\.metafields\.([\w-]+)\.[\w-]+\)")
+_TAG = "tag: "
+_STATUSES = own.STATUSES | {"unlisted": "draft"}
+_PUBLISHED = dict.fromkeys(["true", "yes", "1"], "active") | dict.fromkeys(
+    ["false", "no", "0"], "draft"
+)
+_VARIANT_FIELDS = ("option 1", "variant_sku", "price", "stock")
+
+
+def _metafield(heading: str) -> str | None:
+    """Shopify's and the shop's own metafields describe the piece; those of apps do not."""
+    found = _METAFIELD.fullmatch(heading)
+    if found and found[2] in ("shopify", "custom") and records.option_field(found[1]) != "size":
+        return _TAG + found[1]
+    return None
+
+
+class _Reader:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.option_names: dict[str, list[str]] = {}
+        self.untracked: set[str] = set()
+        self.no_type: set[str] = set()
+        self.disagreements: Counter[tuple[str, str]] = Counter()
+
+    def read(self, row: Row, record: ProductRecord) -> None:
+        # Only a product's first row has its title and option names. The rest add to it.
+        if record.sku not in self.option_names:
+            self.option_names[record.sku] = [row.name(f"option {n} name") for n in "123"]
+            self._product(row, record)
+            record.variants = [self._variant(row, record.sku)]
+        elif any(row.raw(name) for name in _VARIANT_FIELDS):
+            record.variants = [self._variant(row, record.sku)]
+        record.all_variants = self.table.has("option 1")
+        record.pictures = records.read_pictures(row, "image", "variant image")
+
+    def _product(self, row: Row, record: ProductRecord) -> None:
+        record.fields = records.present(
+            row, title=row.name, brand=row.name, description=lambda n: records.read_html(row, n)
+        )
+        record.partial = self.table.has("title") and not record.fields["title"]
+        if record.partial:
+            record.fields = {}
+            return
+        record.fields["status"] = row.choice("status", _STATUSES) or row.choice(
+            "published", _PUBLISHED
+        )
+        if self.table.has("category", "fallback category"):
+            record.fields["category"] = self._category(row, record.sku)
+        if self.table.has("keywords"):
+            record.keywords = lists.read_commas(row, "keywords")
+        for name in self.table.places:
+            if name.startswith(_TAG):
+                records.add_tag(record, name.removeprefix(_TAG), *self._metafield_values(row, name))
+
+    def _category(self, row: Row, handle: str) -> str:
+        own_type, standard = row.name("category"), records.leaf(row.name("fallback category"))
+        if standard and not own_type:
+            self.no_type.add(handle)
+        elif standard and not {w.rstrip("s") for w in words(own_type)} & {
+            w.rstrip("s") for w in words(standard)
+        }:
+            self.disagreements[own_type, standard] += 1
+        return own_type or standard
+
+    def _metafield_values(self, row: Row, name: str) -> list[str]:
+        text = row.text(name)
+        if len(text) > 200 or text.startswith(("{", "[", "gid:", "http")):  # Prose, JSON or a link.
+            return []
+        if ".metafields.shopify." in self.table.heading(name):  # These are handles: “rose-gold”.
+            text = text.replace("-", " ")
+        return lists.checked(name, re.split("[;\n]", text))
+
+    def _variant(self, row: Row, handle: str) -> Fields:
+        variant = records.present(row, stock=row.whole, price=lambda _: records.read_price(row))
+        if self.table.has("tracker") and not row.raw("tracker"):
+            variant["stock"] = None
+            self.untracked.add(handle)
+        if self.table.has("variant_sku"):
+            # Shopify puts an apostrophe before digits, to keep spreadsheets off them.
+            variant["sku"] = row.name("variant_sku").removeprefix("'")
+        if self.table.has("option 1"):
+            values = [row.name(f"option {n}") for n in "123"]
+            options = zip(self.option_names[handle], values, strict=True)
+            variant |= records.sort_options(
+                [o for o in options if name_key(o[1]) != "default title"]
+            )
+        return variant
+
+    def note(self, products: list[ProductRecord]) -> None:
+        if self.no_type:
+            self.table.note(
+                f"{len(self.no_type):,} product(s) have no Type, and take their Product Category."
+            )
+        if self.disagreements:
+            examples = "; ".join(
+                f"{own_type} or {standard}: {count}"
+                for (own_type, standard), count in self.disagreements.most_common(5)
+            )
+            self.table.note(
+                f"Type and Product Category disagree for {self.disagreements.total():,} product(s) "
+                f"({examples}). Type is used. Merge them under Categories; later imports keep that."
+            )
+        if self.untracked:
+            active = sum(
+                p.sku in self.untracked and p.fields.get("status") == "active" for p in products
+            )
+            self.table.note(
+                f"Shopify does not track the stock of {len(self.untracked):,} product(s), "
+                f"{active:,} of them active. They count as available, whatever their quantity."
+            )
+        if keywords := {name_key(name) for p in products for name in p.keywords or ()}:
+            self.table.note(
+                f"{len(keywords):,} different free tags are kept as searchable keywords. "
+                "They become tags only if you map them under Keywords."
+            )
+
+
+def _read_all(table: Table) -> list[ProductRecord]:
+    reader = _Reader(table)
+    products = records.gather(table, lambda row: row.name("sku", required=True), reader.read)
+    reader.note(products)
+    return products
+
+
+LAYOUT = Layout(
+    "Shopify export",
+    {
+        "sku": "Handle|URL handle",
+        "title": "Title",
+        "description": "Body (HTML)|Description",
+        "brand": "Vendor",
+        "category": "Type|Custom Product Type",
+        "fallback category": "Product Category|Standardized Product Type|Standard Product Type",
+        "keywords": "Tags",
+        "published": "Published|Published on online store",
+        "status": "Status",
+        **{f"option {n} name": f"Option{n} Name" for n in "123"},
+        **{f"option {n}": f"Option{n} Value" for n in "123"},
+        "variant_sku": "Variant SKU|SKU",
+        "tracker": "Variant Inventory Tracker|Inventory tracker",
+        "stock": "Variant Inventory Qty|Inventory quantity",
+        "price": "Variant Price|Price",
+        "image": "Image Src|Product image URL",
+        "variant image": "Variant Image|Variant image URL",
+    },
+    ["sku"],
+    _read_all,
+    marks=["sku"],
+    open_column=_metafield,
+)

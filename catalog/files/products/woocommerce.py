@@ -1,0 +1,149 @@
+"""WooCommerce's product export, in its English layout."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+
+from django.utils.text import slugify
+
+from catalog.files import lists
+from catalog.files.products import records
+from catalog.files.products.records import Fields, ProductRecord
+from catalog.files.skus import ruined_cause
+from stylespace.core.names import name_key
+from stylespace.core.tables.table import BadCell, Layout, Row, Table, ruined
+
+_ATTRIBUTE = re.compile(r"attribute[ _](\d{1,2})[ _](name|value)(?:\(s\))?", re.IGNORECASE)
+_PUBLISHED = {"1": "active", "true": "active", "0": "draft", "false": "draft", "-1": "draft"}
+_IN_STOCK = {"1": True, "true": True, "0": False, "false": False, "backorder": False}
+
+
+def _attribute_column(heading: str) -> str | None:
+    found = _ATTRIBUTE.fullmatch(heading)
+    return f"attribute {found[1]} {found[2].lower()}" if found else None
+
+
+def _is_variation(row: Row) -> bool:
+    return "variation" in row.raw("kind of row").lower()
+
+
+class _Reader:
+    """A variation may come before its parent and name it by id, so the file is skimmed first."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.numbers = [name.split()[1] for name in table.places if name.endswith(" name")]
+        self.by_id: dict[str, str] = {}
+        self.parents: dict[str, Row] = {}
+        self.varied: dict[str, set[str]] = defaultdict(set)
+        for row in sorted(table.rows(), key=_is_variation):
+            with suppress(BadCell):  # The proper reading reports it.
+                sku = self.sku(row)
+                if _is_variation(row):
+                    self.varied[sku] |= {name_key(name) for name, _ in self._attributes(row)}
+                else:
+                    self.by_id[f"id:{row.name('id')}"] = sku
+                    self.parents.setdefault(sku, row)
+
+    def sku(self, row: Row) -> str:
+        if _is_variation(row):
+            parent = row.name("parent", required=True)
+            return self.by_id.get(parent, parent)
+        by_id = row.name("id") and f"id:{row.name('id')}"
+        return row.name("sku") or by_id or slugify(row.name("title")) or row.name("sku", True)
+
+    def read(self, row: Row, record: ProductRecord) -> None:
+        if _is_variation(row):
+            record.partial = True
+            options = [(name, row.name(field)) for name, field in self._attributes(row)]
+            named = records.sort_options(options) if self.numbers else {}
+            record.variants = [self._variant(row, record.sku) | named | {"sku": row.name("sku")}]
+            if record.sku in self.parents:
+                record.pictures = records.read_pictures(row, "image")
+            return
+        first = self.parents.get(record.sku, row)
+        if list(first.cells) != list(row.cells):
+            cause = ruined_cause(record.sku) if ruined(record.sku) else ""
+            raise BadCell(
+                "sku", f"The product in row {first.number} has the same SKU. {cause}".strip()
+            )
+        self._product(row, record)
+        if record.sku in self.varied:
+            record.all_variants = bool(self.numbers)
+        elif "variable" not in row.raw("kind of row").lower():
+            record.variants = [self._variant(row, record.sku)]
+
+    def _product(self, row: Row, record: ProductRecord) -> None:
+        record.fields = records.present(
+            row,
+            title=row.name,
+            brand=row.name,
+            status=lambda name: row.choice(name, _PUBLISHED),
+            category=lambda name: records.leaf(
+                max(lists.read_commas(row, name), key=lambda path: path.count(">"), default="")
+            ),
+        )
+        if self.table.has("description", "short description"):
+            text = records.read_html(row, "description") or records.read_html(
+                row, "short description"
+            )
+            # WooCommerce writes a line break as the two characters \n.
+            record.fields["description"] = re.sub(r"(?:\s*\\n)+\s*", "\n", text).strip()
+        if self.table.has("keywords"):
+            record.keywords = lists.read_commas(row, "keywords")
+        record.pictures = records.read_pictures(row, "image")
+        for name, field in self._attributes(row):
+            if name_key(name) not in self.varied.get(record.sku, ()):
+                records.add_tag(record, name, *lists.read_commas(row, field))
+
+    def _attributes(self, row: Row) -> list[tuple[str, str]]:
+        named = ((row.name(f"attribute {n} name"), f"attribute {n} value") for n in self.numbers)
+        return [(name, field) for name, field in named if name]
+
+    def _variant(self, row: Row, sku: str) -> Fields:
+        variant: Fields = {}
+        if self.table.has("price"):
+            timed = row.raw("sale starts") or row.raw("sale ends")
+            sale = None if timed else records.read_price(row, "sale price")
+            variant["price"] = records.read_price(row) if sale is None else sale
+        if self.table.has("stock", "in stock"):
+            counted = self.parents.get(sku) if row.raw("stock").lower() == "parent" else row
+            stock = counted.whole("stock") if counted else None
+            disabled = _is_variation(row) and row.raw("status") == "0"
+            sold_out = row.choice("in stock", _IN_STOCK) is False and stock is None
+            variant["stock"] = 0 if disabled or sold_out else stock
+        return variant
+
+
+def _read_all(table: Table) -> list[ProductRecord]:
+    reader = _Reader(table)
+    return records.gather(table, reader.sku, reader.read)
+
+
+LAYOUT = Layout(
+    "WooCommerce export",
+    {
+        "id": "ID",
+        "kind of row": "Type",
+        "sku": "SKU",
+        "title": "Name",
+        "status": "Published",
+        "short description": "Short description",
+        "description": "Description",
+        "sale starts": "Date sale price starts",
+        "sale ends": "Date sale price ends",
+        "in stock": "In stock?",
+        "stock": "Stock",
+        "sale price": "Sale price",
+        "price": "Regular price",
+        "category": "Categories",
+        "keywords": "Tags",
+        "brand": "Brands",
+        "image": "Images",
+        "parent": "Parent",
+    },
+    ["sku"],
+    _read_all,
+    marks=["price", "parent", "sale price"],
+    open_column=_attribute_column,
+)

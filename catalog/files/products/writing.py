@@ -1,0 +1,203 @@
+"""Comparing a file's products with the shop's, and writing what differs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+
+from catalog import photos, signals, tags
+from catalog.files.products import pictures, variants
+from catalog.files.products.records import ProductRecord
+from catalog.files.skus import ruined_cause
+from catalog.models import Answer, Attribute, Keyword, Photo, Product, Source, Tag, Variant
+from catalog.products import derive
+from catalog.tags import Given, ProductKeyword
+from catalog.taxonomy.growing import GrowingTaxonomy
+from stylespace.core import bulk
+from stylespace.core.errors import Refused
+from stylespace.core.names import name_key
+from stylespace.core.tables.report import Outcome
+from stylespace.core.tables.table import BadCell, Table, ruined
+
+M = TypeVar("M", bound=Model)
+States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
+
+
+@dataclass
+class _Draft:
+    """One product as the file would leave it."""
+
+    product: Product
+    variants: list[Variant]
+    photos: list[Photo]
+    keywords: list[str] | None = None  # None where they stay as they are.
+    answers: dict[int, Given | None] = field(default_factory=dict)
+
+    def rows(self) -> list[Model]:
+        return [self.product, *self.variants, *self.photos]
+
+
+class _Stored:
+    """What the shop holds for a chunk's skus, read in one query for each table."""
+
+    def __init__(self, skus: list[str], lock: bool) -> None:
+        found = Product.objects.filter(sku__in=skus).order_by("pk")
+        self.products = {
+            p.sku: p for p in (found.select_for_update(no_key=True) if lock else found)
+        }
+        ids = [product.pk for product in self.products.values()]
+
+        def of(rows: QuerySet[Any], *columns: str) -> dict[int, list[Any]]:
+            return bulk.grouped(rows.filter(product__in=ids), "product", *columns)
+
+        self.variants, self.photos = of(Variant.objects.all()), of(Photo.objects.all())
+        self.keywords = of(ProductKeyword.objects.all(), "keyword__name")
+        self.answers = of(Answer.objects.filter(source=Source.IMPORT), "attribute", "values")
+        self.tags = of(Tag.objects.all(), "value__attribute", "value")
+
+
+def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counter[Outcome]:
+    taxonomy, stored = GrowingTaxonomy(write), _Stored([record.sku for record in records], write)
+    outcomes: Counter[Outcome] = Counter()
+    drafts: list[_Draft] = []
+    before: States = {}
+    for record in records:
+        product = stored.products.get(record.sku) or Product(sku=record.sku)
+        draft = _Draft(product, stored.variants[product.pk], stored.photos[product.pk])
+        was = {(type(row), row.pk): _state(row) for row in draft.rows() if row.pk}
+        try:
+            _revise(draft, record, stored, taxonomy, table)
+        except BadCell as bad:
+            table.refuse(record.row, bad.field, bad.cause)
+            continue
+        if not write:
+            _warn_of_photos(draft, record, table)
+        now = {(type(row), row.pk): _state(row) for row in draft.rows()}
+        if now == was and draft.keywords is None and not draft.answers:
+            outcomes[Outcome.UNCHANGED] += 1
+        else:
+            outcomes[Outcome.CHANGED if product.pk else Outcome.NEW] += 1
+            drafts.append(draft)
+            before |= was
+    if write and drafts:
+        taxonomy.announce()
+        _write(drafts, before)
+    return outcomes
+
+
+def _state(row: Model) -> dict[str, Any]:
+    return {name: value for name, value in vars(row).items() if name != "_state"}
+
+
+def _revise(
+    draft: _Draft, record: ProductRecord, stored: _Stored, taxonomy: GrowingTaxonomy, table: Table
+) -> None:
+    product, fields = draft.product, dict(record.fields)
+    if record.partial and product.pk is None:
+        raise BadCell(
+            "sku", f"This row only adds to {record.sku}, which is in neither file nor shop."
+        )
+    if product.pk and ruined(record.sku) and fields.get("title") != product.title:
+        raise BadCell("sku", f"It might overwrite “{product}”. {ruined_cause(record.sku)}")
+    draft.variants = variants.match(record, product, draft.variants)
+    draft.answers = _answers(record, stored, product.pk, taxonomy)
+    if "category" in fields:
+        _categorise(product, fields.pop("category"), taxonomy, table)
+    for name, value in fields.items():
+        if value is not None:  # An empty status or date says nothing.
+            setattr(product, name, value)
+    if record.pictures is not None:
+        draft.photos = pictures.match(record.pictures, draft.photos, table)
+    keywords = [name for (name,) in stored.keywords[product.pk]]
+    if record.keywords is not None and {*map(name_key, keywords)} != {
+        *map(name_key, record.keywords)
+    }:
+        draft.keywords = keywords = record.keywords
+    derive(product, draft.variants, keywords)
+
+
+def _categorise(product: Product, name: str, taxonomy: GrowingTaxonomy, table: Table) -> None:
+    if not product.category_chosen:
+        product.category_id = taxonomy.need_category(name).pk if name else None
+    elif getattr(taxonomy.find_category(name), "pk", None) != product.category_id:
+        table.note("Where a person chose a product's category here, it is kept over the file's.")
+
+
+def _answers(
+    record: ProductRecord, stored: _Stored, product: int, taxonomy: GrowingTaxonomy
+) -> dict[int, Given | None]:
+    """The imported answers that must change. What taggers decided is another source's."""
+    imported, accepted = dict(stored.answers[product]), defaultdict(set)
+    for attribute_id, value in stored.tags[product]:
+        accepted[attribute_id].add(value)
+    said: dict[int, set[int]] = defaultdict(set)
+    for name, values in record.tags.items():
+        if values or taxonomy.find_attribute(name):
+            several = name_key(name) in record.several
+            attribute = taxonomy.need_attribute(name, Attribute.Kind.SEVERAL if several else "one")
+            try:
+                said[attribute.pk].update(taxonomy.need_answer(attribute, values))
+            except Refused as refusal:
+                raise BadCell("tags", str(refusal)) from None
+    changes: dict[int, Given | None] = {}
+    for pk in said.keys() | (imported.keys() if record.all_tags else set()):
+        ids, old = tuple(sorted(said[pk])), imported.get(pk, ())
+        # Our own export lists the accepted tags, whatever their source, and must change nothing.
+        own = {v for v in taxonomy.live(ids) if taxonomy.all_values[v].attribute_id == pk}
+        if ids != old and not (own == accepted[pk] and len(own) == len(ids)):
+            changes[pk] = Given(ids) if ids else None
+    return changes
+
+
+def _warn_of_photos(draft: _Draft, record: ProductRecord, table: Table) -> None:
+    for photo in draft.photos if record.pictures else ():
+        if photo.error:
+            table.warn(record.row, "image", f"{photo.source}: {photo.error}")
+
+
+def _write(drafts: list[_Draft], before: States) -> None:
+    def save(model: type[M], rows: Iterable[M]) -> None:
+        rows = list(rows)
+        gone = {pk for kind, pk in before if kind is model} - {row.pk for row in rows}
+        for chunk in bulk.chunks(gone):
+            model._default_manager.filter(pk__in=chunk).delete()
+        bulk.save(model, [row for row in rows if before.get((model, row.pk)) != _state(row)])
+
+    moved = any(
+        before.get((Product, d.product.pk), {}).get("category_id", 0) != d.product.category_id
+        for d in drafts
+    )
+    save(Product, (draft.product for draft in drafts))
+    for draft in drafts:
+        for variant in draft.variants:
+            variant.product_id = draft.product.pk
+        for photo in draft.photos:
+            photo.product_id = draft.product.pk
+    save(Variant, (variant for draft in drafts for variant in draft.variants))
+    save(Photo, (photo for draft in drafts for photo in draft.photos))
+    photos.refresh_covers([d.product.pk for d in drafts if d.photos or d.product.cover])
+    keywords = {d.product.pk: d.keywords for d in drafts if d.keywords is not None}
+    _write_keywords(keywords)
+    answers = {(d.product.pk, pk): given for d in drafts for pk, given in d.answers.items()}
+    tags.set_answers(Source.IMPORT, answers)
+    tags.settle(list(keywords.keys() - {product for product, _ in answers}))
+    signals.products_changed()
+    if moved:
+        signals.tags_changed()
+    if any(photo.state == Photo.State.WAITING for draft in drafts for photo in draft.photos):
+        photos.ask_to_fetch()
+
+
+def _write_keywords(by_product: dict[int, list[str]]) -> None:
+    names: dict[str, str] = {}
+    for name in (name for listed in by_product.values() for name in listed):
+        names.setdefault(name_key(name), name)
+    bulk.insert(Keyword, ["key", "name"], names.items())
+    ids: dict[str, int] = {}
+    for chunk in bulk.chunks(names):
+        ids.update(Keyword.objects.filter(key__in=chunk).values_list("key", "pk"))
+    ProductKeyword.objects.filter(product__in=by_product).delete()
+    links = ((pk, ids[name_key(name)]) for pk, listed in by_product.items() for name in listed)
+    bulk.insert(ProductKeyword, ["product", "keyword"], links)

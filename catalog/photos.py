@@ -1,0 +1,90 @@
+"""A product's photos: adding and removing them, and fetching those known only by URL."""
+
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import OuterRef, Subquery, Value
+from django.db.models.functions import Coalesce
+
+from catalog.models import Photo, Product
+from stylespace.core import images
+from stylespace.core.errors import Refused
+from stylespace.core.fetching import fetch
+from stylespace.core.jobs.asking import want
+from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+
+State = Photo.State
+UPLOADED = 10_000  # The position of uploads: after the photos that a file lists.
+SLICE = 48
+
+
+def refresh_covers(products: Collection[int]) -> None:
+    ready = Photo.objects.filter(product=OuterRef("pk"), state=State.READY).values("digest")
+    Product.objects.filter(pk__in=products).update(cover=Coalesce(Subquery(ready[:1]), Value("")))
+
+
+def add(product: Product, data: bytes) -> None:
+    digest = images.store(data)
+    with transaction.atomic():
+        if not product.photos.filter(digest=digest, state=State.READY).exists():
+            product.photos.create(digest=digest, state=State.READY, position=UPLOADED)
+        refresh_covers([product.pk])
+
+
+@transaction.atomic
+def remove(photo: Photo) -> None:
+    photo.delete()
+    refresh_covers([photo.product_id])
+
+
+@transaction.atomic
+def make_main(photo: Photo) -> None:
+    Photo.objects.filter(product=photo.product_id).update(chosen=False)
+    Photo.objects.filter(pk=photo.pk).update(chosen=True)
+    refresh_covers([photo.product_id])
+
+
+@transaction.atomic
+def fetch_again() -> None:
+    if not settings.FETCH_PHOTOS:
+        raise Refused("Fetching is off on this machine (STYLESPACE_FETCH_PHOTOS=0).")
+    failed = Photo.objects.filter(state=State.FAILED, source__iregex="^https?://")
+    failed.update(state=State.WAITING, error="")
+    ask_to_fetch()
+
+
+def ask_to_fetch() -> None:
+    if settings.FETCH_PHOTOS:
+        want(JOB.name)
+
+
+def _download(url: str) -> dict[str, str]:
+    try:
+        return {"state": State.READY, "digest": images.store(fetch(url))}
+    except Refused as refusal:
+        return {"state": State.FAILED, "error": str(refusal)}
+
+
+def _fetch_some(progress: Progress) -> str:
+    """Works a slice at a time, main photos first, so that an import never waits long behind it."""
+    if not settings.FETCH_PHOTOS:
+        return "Fetching is off on this machine."
+    waiting = Photo.objects.filter(state=State.WAITING)
+    total = Photo.objects.count()
+    progress(total - waiting.count(), total)
+    photos = list(waiting.order_by("position", "pk")[:SLICE])
+    urls: Iterable[str] = {photo.source for photo in photos}
+    with ThreadPoolExecutor(8) as pool:
+        results = dict(zip(urls, pool.map(_download, urls), strict=True))
+    with transaction.atomic():
+        for photo in photos:
+            waiting.filter(pk=photo.pk).update(**results[photo.source])
+        refresh_covers({photo.product_id for photo in photos})
+        if left := waiting.count():
+            want(JOB.name)
+    return f"{left:,} to go, {Photo.objects.filter(state=State.FAILED).count():,} failed."
+
+
+JOB = JobKind("photos", "Photo downloads", SLOW, _fetch_some)

@@ -1,0 +1,91 @@
+"""Creating, editing and archiving products, and the figures that follow from their variants."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from catalog import changes, signals
+from catalog.models import Product, Variant
+from catalog.taxonomy.growing import GrowingTaxonomy
+from stylespace.core.errors import Refused
+from stylespace.core.models import User
+from stylespace.core.names import name_key, words
+
+OPTION_FIELDS = ("size", "colour", "options")
+OFFERABLE = Q(status=Product.Status.ACTIVE, in_stock=True)
+
+
+def plain_size(size: str) -> str:
+    """“7”, “size-7” and “Size 7” are one size. Shopify's handle for 7.5 is “size-7-5”."""
+    size = re.sub(r"^size-(\d+)-(5|25|75)$", r"\1.\2", size)
+    size = re.sub(r"^(?:ring[- ])?size(?:[-_:. ]+|(?=\d))(?=.)", "", size, flags=re.IGNORECASE)
+    if re.fullmatch(r"\d+[.,]\d{1,2}", size):
+        return size.replace(",", ".").rstrip("0").rstrip(".")
+    return size.upper() if re.fullmatch(r"(\d?x*[sl]|m)", size, re.IGNORECASE) else size
+
+
+def variant_key(variant: Variant) -> tuple[str, ...]:
+    return tuple(name_key(getattr(variant, field)) for field in OPTION_FIELDS)
+
+
+def derive(product: Product, variants: Sequence[Variant], keywords: Iterable[str]) -> None:
+    """Sets what follows from the variants. The product's price is the lowest of theirs."""
+    prices = [product.price if variant.price is None else variant.price for variant in variants]
+    product.price = min((price for price in prices if price is not None), default=None)
+    for variant, price in zip(variants, prices, strict=True):
+        variant.price = None if price == product.price else price
+    product.in_stock = any(variant.available for variant in variants)
+    texts = [product.sku, product.title, product.brand, product.composition, product.description]
+    texts += [*keywords, *(f"{variant.sku} {variant.colour}" for variant in variants)]
+    product.search = " " + " ".join(sorted(set(words(" ".join(texts)))))
+
+
+def save(product: Product, variants: Sequence[Variant], category: str) -> Product:
+    """Saves a product with exactly these variants."""
+    variants = list(variants) or [Variant()]
+    for variant in variants:
+        variant.size = plain_size(variant.size)
+    if len({(variant_key(variant), variant.sku) for variant in variants}) < len(variants):
+        raise Refused("Two variants have the same size, colour and options.")
+    try:
+        with transaction.atomic():
+            taxonomy = GrowingTaxonomy()
+            category_id = taxonomy.need_category(category).pk if category else None
+            moved = category_id != product.category_id
+            product.category_id = category_id
+            product.category_chosen = bool(category) and (moved or product.category_chosen)
+            if new := product.pk is None:
+                product.listed_at = timezone.now()
+            keywords = [] if new else product.keywords.values_list("name", flat=True)
+            derive(product, variants, keywords)
+            product.save()
+            product.variants.exclude(pk__in=[v.pk for v in variants if v.pk]).delete()
+            for variant in variants:
+                variant.product = product
+                variant.save()
+            taxonomy.announce()
+            signals.products_changed()
+            if moved or new:
+                signals.tags_changed()
+    except IntegrityError:
+        raise Refused(f"Another product has the SKU {product.sku}.") from None
+    return product
+
+
+def set_status(products: QuerySet[Product], status: str, user: User | None) -> int:
+    count = products.count()
+    what = str(products.first()) if count == 1 else f"{count:,} products"
+    with changes.recording(user, f"Made {what} {status}") as edit:
+        edit.set(products, status=status)
+    return count
+
+
+def offerable() -> QuerySet[Product]:
+    return Product.objects.filter(OFFERABLE)
+
+
+def for_tiles(products: QuerySet[Product]) -> QuerySet[Product]:
+    return products.defer("description", "composition", "search")

@@ -1,0 +1,148 @@
+"""From each source's answers to the accepted tags."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import Q
+
+from catalog import signals
+from catalog.models import Answer, Attribute, Product, Source, Tag, Unsettled
+from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
+from stylespace.core import bulk
+from stylespace.core.fields import Ids
+from stylespace.core.jobs.asking import want
+from stylespace.core.jobs.registry import QUICK, JobKind, Progress
+
+Question = tuple[int, int]  # A product and an attribute.
+ProductKeyword = Product.keywords.through
+
+
+class Given(NamedTuple):
+    values: Ids
+    confidence: float = 1.0
+    disputed: bool = False
+
+
+def lock(products: Collection[int]) -> None:
+    """Makes writers of these products' tags take turns. On SQLite, all writers already do."""
+    if connection.features.has_select_for_update:
+        rows = Product.objects.filter(pk__in=products).order_by("pk")
+        list(rows.select_for_update(no_key=True).values_list("pk"))
+
+
+@transaction.atomic(savepoint=False)
+def set_answers(source: Source, answers: Mapping[Question, Given | None]) -> None:
+    """Replaces this source's answers (None withdraws one), and derives the tags again."""
+    by_product: dict[int, list[Question]] = defaultdict(list)
+    for question in answers:
+        by_product[question[0]].append(question)
+    for products in bulk.chunks(sorted(by_product)):
+        lock(products)
+        stored = Answer.objects.filter(product__in=products, source=source)
+        stale = [
+            row[0] for row in stored.values_list("pk", "product", "attribute") if row[1:] in answers
+        ]
+        for chunk in bulk.chunks(stale):
+            Answer.objects.filter(pk__in=chunk).delete()
+        bulk.insert(
+            Answer,
+            ["product", "attribute", "source", "values", "confidence", "disputed"],
+            (
+                (*question, source.value, *given)
+                for product in products
+                for question in by_product[product]
+                if (given := answers[question]) is not None
+            ),
+        )
+        settle(products)
+
+
+def accept(
+    taxonomy: Taxonomy, answers: Iterable[tuple[int, int, Ids]], keyword_values: Iterable[int]
+) -> dict[int, int]:
+    """One product's accepted values and their sources, from (attribute, source, values) rows."""
+    winners: dict[int, tuple[int, Ids]] = {}
+    for attribute, source, values in answers:
+        if source > winners.get(attribute, (0,))[0]:
+            winners[attribute] = (source, values)
+    accepted: dict[int, int] = {}
+    offered: dict[int, dict[int, int]] = defaultdict(dict)
+    for attribute, (source, values) in winners.items():
+        for pk in taxonomy.live(values):
+            home = taxonomy.all_values[pk].attribute_id
+            (accepted if home == attribute else offered[home])[pk] = source
+    for pk in taxonomy.live(keyword_values):
+        offered[taxonomy.all_values[pk].attribute_id].setdefault(pk, Source.IMPORT.value)
+    # Mapped keywords, and values that have moved here from another attribute, add to an answer
+    # that does not outrank them. Where one value is allowed and they offer two, neither is taken.
+    for attribute, extras in offered.items():
+        rank, own = winners.get(attribute, (0, ()))
+        extras = {pk: source for pk, source in extras.items() if source >= rank}
+        several = taxonomy.all_attributes[attribute].kind == Attribute.Kind.SEVERAL
+        if rank != Source.REVIEWER and (several or (len(extras) == 1 and not own)):
+            accepted = extras | accepted
+    return accepted
+
+
+def settle(products: Sequence[int]) -> None:
+    """Derives the tags of up to a chunk of products, inside the caller's transaction."""
+    rows = Answer.objects.filter(product__in=products)
+    answers = bulk.grouped(rows, "product", "attribute", "source", "values")
+    mapped = defaultdict(list)
+    keywords = ProductKeyword.objects.filter(product__in=products, keyword__value__isnull=False)
+    for product, value in keywords.values_list("product", "keyword__value"):
+        mapped[product].append(value)
+    taxonomy = index.current()
+    wanted = {
+        (product, value, source)
+        for product in products
+        for value, source in accept(taxonomy, answers[product], mapped[product]).items()
+    }
+    tags = Tag.objects.filter(product__in=products).values_list("pk", "product", "value", "source")
+    stored = {row[1:]: row[0] for row in tags}
+    for chunk in bulk.chunks(pk for tag, pk in stored.items() if tag not in wanted):
+        Tag.objects.filter(pk__in=chunk).delete()
+    bulk.insert(Tag, ["product", "value", "source"], sorted(wanted - stored.keys()))
+    if {tag[:2] for tag in wanted} != {tag[:2] for tag in stored}:
+        signals.tags_changed()
+
+
+def settle_attributes(attributes: Collection[int], keywords: Collection[int] = ()) -> None:
+    """After a change to the taxonomy: the first chunk at once, and the rest in a job."""
+    taxonomy = index.current()
+    # Answers to another attribute count too, if their values have moved to one of these.
+    origins = {
+        value.attribute_id
+        for value in taxonomy.all_values.values()
+        if taxonomy.value(value.pk).attribute_id in attributes
+    } | set(attributes)
+    answered = Answer.objects.filter(attribute__in=origins).values_list("product", flat=True)
+    by_keyword = ProductKeyword.objects.filter(
+        Q(keyword__in=keywords) | Q(keyword__value__attribute__in=origins)
+    )
+    products = sorted({*answered, *by_keyword.values_list("product", flat=True)})
+    now, later = products[: bulk.CHUNK], products[bulk.CHUNK :]
+    lock(now)
+    settle(now)
+    if later:
+        bulk.insert(Unsettled, ["product"], ((pk,) for pk in later))
+        want(JOB.name)
+
+
+def _settle_the_rest(progress: Progress) -> str:
+    done, total = 0, Unsettled.objects.count()
+    while products := list(Unsettled.objects.values_list("pk", flat=True)[:500]):
+        with transaction.atomic():
+            lock(products)
+            Unsettled.objects.filter(pk__in=products).delete()
+            settle(products)
+        done += len(products)
+        progress(done, max(done, total))
+        bulk.let_others_write()
+    return f"{done:,} products."
+
+
+JOB = JobKind("tags", "Tags after a taxonomy change", QUICK, _settle_the_rest)

@@ -1,0 +1,1 @@
+"""Attributes, their values, and categories."""

@@ -1,0 +1,116 @@
+"""The whole taxonomy in memory: by id and by name, with merges followed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import TypeVar
+
+from catalog.models import Attribute, Category, Named, Value
+from catalog.signals import TAXONOMY
+from stylespace.core.fields import Ids
+from stylespace.core.names import name_key
+from stylespace.core.stamps import kept_until_renewed
+
+N = TypeVar("N", bound=Named)
+YES, NO = "Yes", "No"
+NONE, UNSURE = RESERVED = ("(none)", "(unsure)")
+
+
+def _follow(rows: Mapping[int, N], pk: int) -> N:
+    row = rows[pk]
+    while row.merged_into_id:
+        row = rows[row.merged_into_id]
+    return row
+
+
+def _by_key(rows: Iterable[N]) -> dict[str, int]:
+    rows = list(rows)
+    former = {key: row.pk for row in rows for key in row.former_keys}
+    return former | {row.key: row.pk for row in rows}
+
+
+class Taxonomy:
+    def __init__(self) -> None:
+        self.all_categories = {row.pk: row for row in Category.objects.order_by("key")}
+        self.all_attributes = {row.pk: row for row in Attribute.objects.order_by("position", "pk")}
+        self.all_values = {row.pk: row for row in Value.objects.order_by("position", "pk")}
+        self.values_by_attribute: dict[int, list[Value]] = defaultdict(list)
+        for value in self.all_values.values():
+            value.attribute = self.all_attributes[value.attribute_id]
+            self.values_by_attribute[value.attribute_id].append(value)
+        self._categories = _by_key(self.all_categories.values())
+        self._attributes = _by_key(self.all_attributes.values())
+        self._values = {pk: _by_key(rows) for pk, rows in self.values_by_attribute.items()}
+
+    def category(self, pk: int) -> Category:
+        return _follow(self.all_categories, pk)
+
+    def attribute(self, pk: int) -> Attribute:
+        return _follow(self.all_attributes, pk)
+
+    def value(self, pk: int) -> Value:
+        return _follow(self.all_values, pk)
+
+    def find_category(self, name: str) -> Category | None:
+        pk = self._categories.get(name_key(name))
+        return self.category(pk) if pk else None
+
+    def find_attribute(self, name: str) -> Attribute | None:
+        """Not followed if merged: its old values lead on to the right ones."""
+        return self.all_attributes.get(self._attributes.get(name_key(name), 0))
+
+    def find_value(self, attribute: Attribute, name: str) -> Value | None:
+        """Not followed if merged, so that what is stored from it is right again after an undo."""
+        return self.all_values.get(self._values.get(attribute.pk, {}).get(name_key(name), 0))
+
+    @property
+    def categories(self) -> list[Category]:
+        return [row for row in self.all_categories.values() if not row.merged_into_id]
+
+    @property
+    def attributes(self) -> list[Attribute]:
+        return [a for a in self.all_attributes.values() if not a.merged_into_id and not a.retired]
+
+    def values(self, attribute: Attribute) -> list[Value]:
+        rows = self.values_by_attribute.get(attribute.pk, [])
+        return [value for value in rows if not value.merged_into_id and not value.retired]
+
+    def live(self, ids: Iterable[int]) -> Ids:
+        """What these values are now: merges followed, and retired ones left out."""
+        values = map(self.value, ids)
+        return tuple(sorted({v.pk for v in values if not v.retired and not v.attribute.retired}))
+
+    def label(self, pk: int) -> str:
+        """A value as it reads alone: “Lobster”, but “Adjustable” for a yes."""
+        value = self.value(pk)
+        if value.attribute.kind != Attribute.Kind.YES_NO:
+            return value.name
+        return f"Not {value.attribute.name.lower()}" if self.is_no(pk) else value.attribute.name
+
+    def is_no(self, pk: int) -> bool:
+        value = self.value(pk)
+        return value.attribute.kind == Attribute.Kind.YES_NO and value.key == name_key(NO)
+
+    def scope(self, attribute: Attribute) -> set[int]:
+        return {self.category(pk).pk for pk in attribute.categories}
+
+    def in_scope(self, attribute: Attribute, category: int | None) -> bool:
+        return not attribute.categories or category in self.scope(attribute)
+
+    def triggers(self, attribute: Attribute) -> Ids | None:
+        """The values of which one must be given before this is asked. None: always asked."""
+        if attribute.parent_id is None:
+            return None
+        parent = self.attribute(attribute.parent_id)
+        if parent.retired:
+            return None
+        if attribute.parent_values:
+            return self.live(attribute.parent_values)
+        return tuple(value.pk for value in self.values(parent) if not self.is_no(value.pk))
+
+    def applies(self, attribute: Attribute, category: int | None, given: Collection[int]) -> bool:
+        triggers = self.triggers(attribute)
+        met = triggers is None or any(pk in given for pk in triggers)
+        return met and self.in_scope(attribute, category)
+
+
+current = kept_until_renewed(TAXONOMY)(Taxonomy)

@@ -1,0 +1,64 @@
+"""The photo grid, and what an admin does to many products at once."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from catalog import categories, products
+from catalog.browsing import SORTS, Filters
+from catalog.files.products import exporting
+from catalog.models import Keyword, Product
+from stylespace.core import limits, shop
+from stylespace.core.errors import Refused
+from stylespace.core.pages import back, ids_in, page_of, wants_csv
+from stylespace.core.roles import Request, for_admins, for_staff
+from stylespace.core.tables.writing import csv_response
+from stylespace.core.templatetags.pages import money
+
+
+@for_staff
+def grid(request: Request) -> HttpResponseBase:
+    query = request.GET.copy()
+    if "from" in query or "to" in query:
+        ends = [query.pop(end, [""])[0] for end in ("from", "to")]
+        if any(ends):
+            query.setlist("price", ["-".join(ends)])
+            return redirect(f"{reverse('products')}?{query.urlencode()}")
+    # Taggers answer blind, so only other roles see who has which tag.
+    filters = Filters(query, by_tags=request.user.can_style)
+    if wants_csv(request) and request.user.can_style:
+        ids = filters.sorted_products().values_list("pk", flat=True)
+        return csv_response("products", exporting.HEADER, exporting.rows_of(ids))
+    context = {
+        "filters": filters,
+        "page": page_of(request, products.for_tiles(filters.sorted_products()), 48),
+        "facets": filters.facets(partial(money, currency=shop.current().currency)),
+        "statuses": filters.statuses(),
+        "keywords": Keyword.objects.filter(pk__in=filters.keywords),
+        "sorts": [(name, label) for name, (label, _) in SORTS.items()],
+    }
+    return render(request, "catalog/grid.html", context)
+
+
+@for_admins
+@require_POST
+def change_many(request: Request) -> HttpResponse:
+    if request.POST.get("everything"):
+        chosen = Filters(request.GET).products()
+    else:
+        chosen = Product.objects.filter(pk__in=ids_in(request.POST.getlist("product")))
+    if not chosen.exists():
+        raise Refused("Tick some products first.")
+    if (status := request.POST.get("status", "")) in Product.Status.values:
+        done = f"{products.set_status(chosen, status, request.user):,} product(s) are now {status}."
+    else:
+        name = request.POST.get("category", "").strip()
+        if not 0 < len(name) <= limits.NAME_CHARACTERS or "\0" in name:
+            raise Refused("Type the category to put them in.")
+        done = f"Put {categories.assign(chosen, name, request.user):,} product(s) in {name}."
+    messages.success(request, done, "undoable")
+    return back(request)

@@ -1,0 +1,112 @@
+"""A product's page and its form."""
+
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from catalog import products, tags
+from catalog.models import Product, Variant
+from catalog.taxonomy import index
+from stylespace.core import limits, panels
+from stylespace.core.errors import Refused, Stale, fingerprint
+from stylespace.core.pages import form_page, posted
+from stylespace.core.roles import Request, for_admins, for_staff
+
+
+class PricedForm(forms.ModelForm):
+    def clean_price(self) -> Any:
+        if (price := self.cleaned_data["price"]) is not None and price < 0:
+            raise forms.ValidationError("A price cannot be negative.")
+        return price
+
+
+class ProductForm(PricedForm):
+    category_name = forms.CharField(
+        label="Category",
+        max_length=limits.NAME_CHARACTERS,
+        required=False,
+        widget=forms.TextInput({"list": "categories", "autocomplete": "off"}),
+    )
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+    field_order = ["title", "sku", "category_name"]
+
+    class Meta:
+        model = Product
+        fields = ["sku", "title", "brand", "price", "status", "composition", "description"]
+        widgets = {
+            "composition": forms.Textarea({"rows": 1}),
+            "description": forms.Textarea({"rows": 4}),
+        }
+
+
+class VariantForm(PricedForm):
+    stock = forms.IntegerField(min_value=-(10**9), max_value=10**9, required=False)
+
+    class Meta:
+        model = Variant
+        fields = ["size", "colour", "options", "sku", "stock", "price"]
+
+
+VariantForms = forms.inlineformset_factory(
+    Product, Variant, VariantForm, extra=2, max_num=limits.VARIANTS
+)
+
+
+@for_staff
+def detail(request: Request, pk: int) -> HttpResponse:
+    product, taxonomy = (
+        get_object_or_404(Product.objects.select_related("category"), pk=pk),
+        index.current(),
+    )
+    accepted = list(product.tags.all()) if request.user.can_style else []
+    for tag in accepted:
+        tag.value = taxonomy.all_values[tag.value_id]
+    accepted.sort(
+        key=lambda tag: (tag.value.attribute.position, tag.value.attribute_id, tag.value.position)
+    )
+    context = {
+        "product": product,
+        "photos": list(product.photos.all()),
+        "variants": list(product.variants.all()),
+        "tags": [(a, list(own)) for a, own in groupby(accepted, lambda tag: tag.value.attribute)],
+        "keywords": product.keywords.order_by("key"),
+        "panels": panels.render_all(request, product),
+    }
+    return render(request, "catalog/product.html", context)
+
+
+@for_admins
+def edit(request: Request, pk: int | None = None) -> HttpResponse:
+    product = Product() if pk is None else get_object_or_404(Product, pk=pk)
+    shown = {"category_name": product.category, "seen": _fingerprint(pk) if pk else ""}
+    form = ProductForm(instance=product, initial=shown, **posted(request))
+    variants = VariantForms(instance=product, **posted(request))
+
+    @transaction.atomic
+    def save(form: ProductForm) -> HttpResponse:
+        if pk:
+            tags.lock([pk])
+            if _fingerprint(pk) != form.cleaned_data["seen"]:
+                raise Stale
+        if not variants.is_valid():
+            raise Refused("Check the variants below.")
+        kept = [
+            row.instance
+            for row in variants
+            if row not in variants.deleted_forms and (row.instance.pk or row.has_changed())
+        ]
+        products.save(product, kept, form.cleaned_data["category_name"])
+        messages.success(request, f"Saved {product}.")
+        return redirect(product)
+
+    context = {"product": product, "variants": variants, "categories": index.current().categories}
+    return form_page(request, form, save, "catalog/product_form.html", **context)
+
+
+def _fingerprint(pk: int) -> str:
+    return fingerprint(Product.objects.get(pk=pk), *Variant.objects.filter(product=pk))

@@ -1,0 +1,1 @@
+"""Members, their feedback, the style space and their candidates."""

@@ -1,0 +1,1 @@
+"""The products recommended to each member."""

@@ -1,0 +1,40 @@
+"""The style space: tags → TF-IDF → PCA → unit vectors, whose dot product is their cosine."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.decomposition import PCA
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+
+VARIANCE_KEPT = 0.95
+MOST_COMPONENTS = 128
+# Past this many features their covariance matrix costs more than an iterative solver.
+COVARIANCE_FEATURES = 1_500
+
+
+def place(tags: sparse.csr_array) -> np.ndarray:
+    """A vector for each row of a products × features matrix of ones. Untagged rows get zeros."""
+    tagged = np.flatnonzero(np.diff(tags.indptr))
+    if not len(tagged):
+        return np.zeros((tags.shape[0], 1), np.float32)
+    weighted = TfidfTransformer().fit_transform(tags[tagged].astype(np.float64))
+    placed = normalize(_reduce(weighted))
+    vectors = np.zeros((tags.shape[0], placed.shape[1]), np.float32)
+    vectors[tagged] = placed
+    return vectors
+
+
+def _reduce(weighted: sparse.csr_array) -> np.ndarray:
+    products, features = weighted.shape
+    spread = weighted.power(2).mean(axis=0).sum() - np.square(weighted.mean(axis=0)).sum()
+    if spread < 1e-12:  # All alike: centring would leave nothing but rounding errors.
+        return np.ones((products, 1))
+    small = features <= COVARIANCE_FEATURES
+    pca = PCA(
+        min(MOST_COMPONENTS, products - 1, features),
+        svd_solver="covariance_eigh" if small else "arpack",
+        random_state=0,
+    ).fit(weighted)
+    kept = np.searchsorted(np.cumsum(pca.explained_variance_ratio_), VARIANCE_KEPT) + 1
+    axes = pca.components_[:kept].T
+    return weighted @ axes - pca.mean_ @ axes

@@ -1,0 +1,1 @@
+"""Building the snapshot, and reading it."""

@@ -1,0 +1,5 @@
+"""Lets `python -m stylespace` stand for the `stylespace` script."""
+
+from stylespace.cli import main
+
+main()

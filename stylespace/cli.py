@@ -1,0 +1,44 @@
+"""The `stylespace` script: answers `--help` without loading Django, and hands the rest to it."""
+
+import os
+import sys
+
+from stylespace.folders import DATA_VARIABLE, demo_folder
+
+HELP = """\
+usage: stylespace COMMAND [options]
+
+  serve              run the site and its background workers
+  demo               make up a jewelry shop and serve it
+  import KIND FILE   check a file, then write it to the shop
+  export KIND        write CSV to standard output
+  rebuild            do all owed background work now
+  token NAME         print a new API token
+  link NAME          print a one-time link that sets a person's password
+  worker             run Celery workers against REDIS_URL
+
+`stylespace COMMAND --help` lists a command's options.
+The shop lives in STYLESPACE_DATA, or else in your user data folder."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(HELP)
+        return
+    if arguments[0] == "demo" and not os.environ.get(DATA_VARIABLE):
+        # The demo's own folder must not be paired with the real shop's servers.
+        os.environ[DATA_VARIABLE] = str(demo_folder(arguments[1:]))
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.pop("REDIS_URL", None)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "stylespace.settings"
+    os.umask(0o077)
+
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        import stylespace.settings  # noqa: F401  Django would hide a bad setting's message.
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    execute_from_command_line(["stylespace", *arguments])

@@ -1,0 +1,1 @@
+"""What every app uses: roles, background jobs, tables, images and limits."""

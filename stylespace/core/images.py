@@ -1,0 +1,115 @@
+"""Storing photos upright and without their metadata, and making small renditions of them."""
+
+import hashlib
+import io
+import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from stylespace.core import limits
+from stylespace.core.errors import Refused
+
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF")
+RENDITIONS = {"thumb": 120, "tile": 440, "large": 1400}
+LONGEST_SIDE = 2400
+Image.MAX_IMAGE_PIXELS = None  # `store` applies our own limit, before anything is decoded.
+_decoding = threading.Semaphore(4)
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def read_limited(file: IO[bytes]) -> bytes:
+    data = file.read(limits.PHOTO_BYTES + 1)
+    if len(data) > limits.PHOTO_BYTES:
+        raise Refused(f"The photo is larger than {limits.PHOTO_BYTES >> 20} MB.")
+    return data
+
+
+def store(data: bytes) -> str:
+    """Keeps a clean copy of a photo, and returns the hash that names it."""
+    digest = digest_of(data)
+    if not default_storage.exists(_name(digest)):
+        with _decoding:
+            _save(_name(digest), _clean(data), "JPEG", quality=92)
+    return digest
+
+
+def open_stored(digest: str) -> Image.Image:
+    with default_storage.open(_name(digest)) as file:
+        return Image.open(io.BytesIO(file.read()))
+
+
+def rendition(digest: str, size: str) -> bytes:
+    name = f"renditions/{size}/{digest[:2]}/{digest}.webp"
+    with suppress(FileNotFoundError), default_storage.open(name) as file:
+        return file.read()
+    image = open_stored(digest)
+    image.thumbnail((RENDITIONS[size],) * 2)
+    return _save(name, image, "WEBP", quality=82, method=2)
+
+
+def _name(digest: str) -> str:
+    return f"photos/{digest[:2]}/{digest}.jpg"
+
+
+def _save(name: str, image: Image.Image, form: str, **options: int) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, form, **options)
+    default_storage.save(name, ContentFile(buffer.getvalue()))
+    return buffer.getvalue()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except UnidentifiedImageError:
+        raise Refused("This is not a JPEG, PNG, WebP or AVIF photo.") from None
+    except (OSError, ValueError, SyntaxError, RuntimeError, struct.error) as error:
+        raise Refused(f"The photo is damaged ({error}).") from None
+
+
+def check(data: bytes) -> Image.Image:
+    """Reads the header only."""
+    with _explained():
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+    if image.width * image.height > limits.PHOTO_PIXELS:
+        raise Refused(f"The photo has more than {limits.PHOTO_PIXELS // 10**6} megapixels.")
+    return image
+
+
+def _clean(data: bytes) -> Image.Image:
+    image = check(data)
+    with _explained():
+        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _in_srgb(image)
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    image.info = {}  # Location data, comments and the like would be saved from here.
+    return image
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    """Plain RGB on white. The profile is applied before it is dropped, or gold would shift."""
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I;16"):
+        image = image.point(lambda level: level / 256).convert("L")
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
+    if profile:
+        with suppress(ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), srgb, outputMode="RGB"
+            )
+            image = converted or image
+    return image.convert("RGB")

@@ -1,0 +1,40 @@
+"""The kinds of job that apps have registered."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+QUICK, SLOW = QUEUES = ("quick", "slow")
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """`work` does whatever is owed, is safe to repeat, and returns a line on what it did.
+
+    A burst of writes makes one run: it starts `quiet` seconds after the last write, but no later
+    than `patience` seconds after the first.
+    """
+
+    name: str
+    title: str
+    queue: str
+    work: Callable[[Progress], str]
+    quiet: float = 0
+    patience: float = 0
+    modules: tuple[str, ...] = ()  # Slow imports that a worker should make before it is needed.
+
+
+KINDS: dict[str, JobKind] = {}
+
+
+def register(kind: JobKind) -> None:
+    KINDS[kind.name] = kind
+
+
+def preload(queue: str) -> None:
+    for kind in KINDS.values():
+        if kind.queue == queue:
+            for module in kind.modules:
+                import_module(module)

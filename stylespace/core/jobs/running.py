@@ -1,0 +1,110 @@
+"""Running a job under a lease, so that one process does it and a crash only delays it."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.db import Error, connection
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from stylespace.core.errors import Refused
+from stylespace.core.jobs.registry import KINDS, Progress
+from stylespace.core.models import Job
+
+LEASE = timedelta(seconds=10)
+RENEW_SECONDS = 2
+log = logging.getLogger(__name__)
+
+
+def owed() -> QuerySet[Job]:
+    """The longest-neglected first, so that a job that works in slices lets others in between."""
+    jobs = Job.objects.filter(name__in=KINDS, wanted__gt=F("built"))
+    return jobs.order_by(F("finished_at").asc(nulls_first=True), "name")
+
+
+def due() -> list[str]:
+    now = timezone.now()
+    return [job.name for job in owed() if not job.running and _has_waited(job, now)]
+
+
+def _has_waited(job: Job, now: datetime) -> bool:
+    if job.retry_at and job.retry_at > now:
+        return False
+    if job.first_wanted_at is None or job.last_wanted_at is None:
+        return True
+    kind = KINDS[job.name]
+    return (now - job.last_wanted_at).total_seconds() >= kind.quiet or (
+        now - job.first_wanted_at
+    ).total_seconds() >= kind.patience
+
+
+def run(name: str, work: Callable[[Progress], str] | None = None) -> Job | None:
+    """Does the job and returns its row, or None if another process holds it. Records failures."""
+    lease, now = secrets.token_hex(16), timezone.now()
+    free = Job.objects.filter(Q(lease_until=None) | Q(lease_until__lte=now), name=name)
+    if not free.update(lease=lease, lease_until=now + LEASE, first_wanted_at=None, done=0, total=0):
+        return None
+    job = Job.objects.get(name=name)
+    mine = Job.objects.filter(name=name, lease=lease)
+
+    def progress(done: int, total: int) -> None:
+        mine.update(done=done, total=total)
+
+    finished, started = threading.Event(), time.perf_counter()
+    renewer = threading.Thread(target=_renew, args=[mine, finished], daemon=True)
+    renewer.start()
+    try:
+        outcome = (work or KINDS[name].work)(progress)
+    except Exception as error:
+        log.error("The job “%s” failed: %s", name, error, exc_info=not isinstance(error, Refused))
+        pause = timedelta(seconds=min(5 * 2 ** min(job.failures, 7), 600))
+        mine.update(
+            failures=F("failures") + 1,
+            error=str(error) or type(error).__name__,
+            retry_at=timezone.now() + pause,
+        )
+    else:
+        mine.update(
+            built=job.wanted,
+            runs=F("runs") + 1,
+            finished_at=timezone.now(),
+            seconds=time.perf_counter() - started,
+            outcome=outcome,
+            failures=0,
+            error="",
+            retry_at=None,
+        )
+    finally:
+        finished.set()
+        mine.update(lease="", lease_until=None)
+    return Job.objects.get(name=name)
+
+
+def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
+    while not finished.wait(RENEW_SECONDS):
+        try:
+            mine.update(lease_until=timezone.now() + LEASE)
+        except Error as error:
+            log.warning("Could not renew a lease: %s", error)
+        finally:
+            connection.close()
+
+
+def finish_owed(say: Callable[[str], None] = log.info) -> None:
+    """Does everything owed in this process, and waits for whatever a worker holds."""
+    failed: dict[str, str] = {}
+    while names := list(owed().exclude(name__in=failed).values_list("name", flat=True)):
+        for name in names:
+            job = run(name) if owed().filter(name=name).exists() else None
+            if job is None:
+                time.sleep(0.1)
+            elif job.error:
+                failed[name] = f"{KINDS[name].title} failed: {job.error}"
+            else:
+                say(f"{KINDS[name].title}: {job.outcome} ({job.seconds:.2f} s)")
+    if failed:
+        raise Refused("\n".join(failed.values()))

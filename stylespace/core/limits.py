@@ -1,0 +1,18 @@
+"""The sizes past which input is refused. docs/files.md states them for users."""
+
+FILE_BYTES = 200 * 2**20
+ROWS = 3_000_000
+COLUMNS = 1_000
+CELL_CHARACTERS = 200_000
+WORKBOOK_BYTES = 500 * 2**20  # once unpacked
+VARIANTS = 2_048  # of one product, as at Shopify
+ZIP_BYTES = 2 * 2**30  # once unpacked
+XML_DEPTH = 20
+NAME_CHARACTERS = 255
+URL_CHARACTERS = 2_000
+PHOTO_BYTES = 30 * 2**20
+PHOTO_PIXELS = 64_000_000
+PHOTO_SECONDS = 20
+REDIRECTS = 5
+LIST_LENGTH = 1_000
+PAGE_SIZE = 500

@@ -1,0 +1,52 @@
+"""One-time links: the first admin, a new password, and the demo's sign-in."""
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.core import signing
+from django.urls import reverse
+
+from stylespace.core.models import User
+
+FIRST_ADMIN_SECONDS = 24 * 3600
+
+
+def _generator(purpose: str) -> PasswordResetTokenGenerator:
+    """Its tokens expire, and also end once the password changes or the person signs in."""
+    generator = PasswordResetTokenGenerator()
+    generator.key_salt = f"stylespace.{purpose}"
+    return generator
+
+
+def _link(purpose: str, person: User) -> str:
+    return reverse(purpose, args=[person.pk, _generator(purpose).make_token(person)])
+
+
+def password_link(person: User) -> str:
+    return _link("set-password", person)
+
+
+def sign_in_link(person: User) -> str:
+    return _link("sign-in-once", person)
+
+
+def holder(purpose: str, pk: int, token: str) -> User | None:
+    person = User.objects.filter(pk=pk, is_active=True).first()
+    return person if _generator(purpose).check_token(person, token) else None
+
+
+def needs_first_admin() -> bool:
+    admins = User.objects.filter(is_admin=True)
+    never_in = admins.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX, last_login=None)
+    return admins.count() == never_in.count()
+
+
+def first_admin_link() -> str:
+    return reverse("first-admin", args=[signing.dumps("", salt="first-admin")])
+
+
+def opens_first_admin(token: str) -> bool:
+    try:
+        signing.loads(token, salt="first-admin", max_age=FIRST_ADMIN_SECONDS)
+    except signing.BadSignature:
+        return False
+    return needs_first_admin()

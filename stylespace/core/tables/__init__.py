@@ -1,0 +1,1 @@
+"""The one way that tables are read and written, whatever their kind."""

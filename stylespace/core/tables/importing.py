@@ -1,0 +1,212 @@
+"""An import's life: check the whole file, then write it in chunks that survive a crash."""
+
+import gc
+import logging
+import secrets
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import default_storage
+from django.db import InterfaceError, OperationalError, transaction
+
+from stylespace.core import limits
+from stylespace.core.bulk import chunks, let_others_write
+from stylespace.core.errors import Refused
+from stylespace.core.jobs import running
+from stylespace.core.jobs.asking import want
+from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.models import Import, Job, User
+from stylespace.core.tables import reading
+from stylespace.core.tables.kinds import IMPORTS, ImportKind, Record
+from stylespace.core.tables.report import Outcome, Report
+from stylespace.core.tables.table import Spelling, Table
+
+State = Import.State
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Checked:
+    kind: ImportKind[Any]
+    table: Table
+    records: Sequence[Record]
+
+
+def check(name: str, data: bytes, spelling: Spelling, folder: Path | None = None) -> Checked:
+    """Reads a file and compares it with the shop. Raises Refused if it is no such table at all."""
+    kind = IMPORTS[name]
+    if kind.unpack and (source := kind.unpack(data)):
+        table = reading.find_table([source], kind.layouts, spelling)
+    else:
+        table = reading.open_table(data, kind.layouts, spelling)
+    table.data, table.folder = data, folder
+    gc.disable()  # Records hold no cycles, and searching millions for some doubles the time.
+    try:
+        records = sorted(table.layout.read(table), key=lambda record: record.row)
+    finally:
+        gc.enable()
+    outcomes: Counter[Outcome] = Counter()
+    for chunk in chunks(records, kind.chunk):
+        outcomes += kind.apply(chunk, table, False)
+    report = table.report
+    report.new, report.changed, report.unchanged = (outcomes[outcome] for outcome in Outcome)
+    report.problems.sort()
+    report.warnings.sort()
+    return Checked(kind, table, [record for record in records if record.row not in table.refused])
+
+
+def check_path(name: str, path: Path, spelling: Spelling) -> Checked:
+    return check(name, reading.read_path(path), spelling, path.resolve().parent)
+
+
+def write_now(
+    checked: Checked,
+    name: str,
+    progress: Progress = lambda done, total: None,
+    user: User | None = None,
+) -> None:
+    """Writes in this process, after any import that is under way. A worker resumes it if we die."""
+    table = checked.table
+    if not table.report.new and not table.report.changed:
+        return
+    entry = Import(
+        kind=checked.kind.name,
+        name=name[: limits.NAME_CHARACTERS],
+        file=_keep(ContentFile(table.data)),
+        folder=str(table.folder or ""),
+        spelling=asdict(table.spelling),
+        state=State.WRITING,
+        report=table.report.as_json(),
+        user=user,
+    )
+
+    def work(job_progress: Progress) -> str:
+        _work(job_progress)
+        with transaction.atomic():
+            entry.save()
+            want(JOB.name)
+        _attempt(entry, partial(_write, entry, checked, progress))
+        return f"Imported {entry.name}."
+
+    Job.objects.get_or_create(name=JOB.name)
+    while (job := running.run(JOB.name, work)) is None:
+        time.sleep(0.2)
+    if job.error or entry.error:
+        raise Refused(f"{name}: the import stopped part-way: {entry.error or job.error}")
+    running.run(JOB.name)  # Settles the count that we raised in case of a crash.
+
+
+def upload(kind: str, file: File, user: User) -> Import:
+    reading.check_size(file.size)
+    name = str(file.name)[: limits.NAME_CHARACTERS]
+    stored = _keep(file)
+    with transaction.atomic():
+        entry = Import.objects.create(kind=kind, name=name, file=stored, user=user)
+        want(JOB.name)
+    return entry
+
+
+def check_again(entry: Import, spelling: Spelling) -> None:
+    _move(entry, [State.CHECKED, State.REFUSED], State.CHECKING, spelling=asdict(spelling))
+
+
+def confirm(entry: Import, skip_invalid: bool) -> None:
+    if Report.from_json(entry.report).bad and not skip_invalid:
+        raise Refused("The file has bad rows. Mend them, or choose to skip them.")
+    _move(entry, [State.CHECKED], State.WRITING)
+
+
+def resume(entry: Import) -> None:
+    _move(entry, [State.FAILED], State.WRITING)
+
+
+def discard(entry: Import) -> None:
+    if not Import.objects.filter(pk=entry.pk, state__in=[State.CHECKED, State.REFUSED]).delete()[0]:
+        raise Refused("This import has already started.")
+    entry.file.delete(save=False)
+
+
+@transaction.atomic
+def _move(entry: Import, origins: list[State], state: State, **changes: Any) -> None:
+    if not Import.objects.filter(pk=entry.pk, state__in=origins).update(
+        state=state, error="", **changes
+    ):
+        raise Refused("This import has moved on since you opened it.")
+    want(JOB.name)
+
+
+def _keep(file: File) -> str:
+    return default_storage.save(f"imports/{secrets.token_hex(16)}", file)
+
+
+def _work(progress: Progress) -> str:
+    waiting = Import.objects.filter(state__in=[State.CHECKING, State.WRITING]).order_by("pk")
+    while entry := waiting.first():
+        _attempt(entry, partial(_advance, entry, progress))
+    return "No file is waiting."
+
+
+def _attempt(entry: Import, step: Any) -> None:
+    """One file's failure must not hold up the next. A database outage is the job's to retry."""
+    try:
+        step()
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        if not isinstance(error, Refused):
+            log.exception("Import %s failed.", entry.pk)
+        entry.state = State.REFUSED if entry.state == State.CHECKING else State.FAILED
+        entry.error = str(error) or type(error).__name__
+        entry.save(update_fields=["state", "error"])
+
+
+def _advance(entry: Import, progress: Progress) -> None:
+    with entry.file.open("rb") as file:
+        data = file.read()
+    folder = Path(entry.folder) if entry.folder else None
+    checked = check(entry.kind, data, Spelling(**entry.spelling), folder)
+    report = checked.table.report
+    if entry.state == State.WRITING and (entry.cursor or report.bad <= entry.report["bad"]):
+        if (
+            entry.cursor
+        ):  # The shop now holds part of the file, so the first counts are the true ones.
+            checked.table.report = Report.from_json(entry.report)
+        _write(entry, checked, progress)
+        return
+    if entry.state == State.WRITING:
+        report.notes.insert(0, "The shop changed after the preview, and more rows are bad now.")
+    entry.state, entry.report = State.CHECKED, report.as_json()
+    entry.save(update_fields=["state", "report"])
+
+
+def _write(entry: Import, checked: Checked, progress: Progress) -> None:
+    kind, table, total = checked.kind, checked.table, len(checked.records)
+    rest = [record for record in checked.records if record.row > entry.cursor]
+    done, this = total - len(rest), Import.objects.filter(pk=entry.pk)
+    for chunk in chunks(rest, kind.chunk):
+        if kind.prepare:
+            kind.prepare(chunk, table)
+        done += len(chunk)
+        with transaction.atomic():
+            # If our lease lapsed and another process went on, the cursor is no longer ours.
+            if not this.filter(cursor=entry.cursor).update(
+                cursor=chunk[-1].row, done=done, total=total
+            ):
+                raise OperationalError("Another process has taken over this import.")
+            kind.apply(chunk, table, True)
+        entry.cursor = chunk[-1].row
+        progress(done, total)
+        if done < total:
+            let_others_write()
+    stored = entry.file.name
+    this.update(state=State.DONE, report=table.report.as_json(), file="")
+    default_storage.delete(str(stored))
+
+
+JOB = JobKind("imports", "Imports", SLOW, _work)

@@ -1,0 +1,79 @@
+"""The kinds of file that apps have registered for import and export."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from stylespace.core.models import Role
+from stylespace.core.tables.report import Outcome
+from stylespace.core.tables.table import Layout, Source, Table
+
+
+class Record(Protocol):
+    """One thing that a file describes, such as a product with all its variant rows."""
+
+    @property
+    def row(self) -> int:
+        """Its first row in the file."""
+
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class ImportKind(Generic[R]):
+    """`apply` compares records with the shop and counts them; told to, it writes them as well.
+
+    The preview and the import are thus one piece of code, and cannot disagree.
+    """
+
+    name: str
+    about: str
+    layouts: Sequence[Layout]
+    apply: Callable[[Sequence[R], Table, bool], Counter[Outcome]]
+    chunk: int = 2_000
+    unpack: Callable[[bytes], Source | None] | None = None  # For a format that is not a table.
+    prepare: Callable[[Sequence[R], Table], None] | None = None  # Slow work, before the locks.
+    unit: str = ""  # What a record is called, if not the kind's name.
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What was asked of an export."""
+
+    only: frozenset[str] | None = None
+    top: int = 0
+    choices: Mapping[str, str] = field(default_factory=dict)
+    say: Callable[[str], None] = lambda message: None
+
+    def keeps(self, name: str) -> bool:
+        return self.only is None or name in self.only
+
+
+@dataclass(frozen=True)
+class ExportKind:
+    name: str
+    about: str
+    header: Sequence[str]
+    rows: Callable[[Wanted], Iterable[Sequence[Any]]]
+    listed: str = ""  # What `--only` lists: "sku" or "member".
+    top: int = 0
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)  # The first is the default.
+    roles: Sequence[str] = (Role.ADMIN,)
+
+    def default_rows(self) -> Iterator[Sequence[Any]]:
+        defaults = {option: choices[0] for option, choices in self.choices.items()}
+        return iter(self.rows(Wanted(top=self.top, choices=defaults)))
+
+
+IMPORTS: dict[str, ImportKind[Any]] = {}
+EXPORTS: dict[str, ExportKind] = {}
+
+
+def register(*kinds: ImportKind[Any] | ExportKind) -> None:
+    for kind in kinds:
+        if isinstance(kind, ImportKind):
+            IMPORTS[kind.name] = kind
+        else:
+            EXPORTS[kind.name] = kind

@@ -1,0 +1,180 @@
+"""From a file's bytes to a table: its format, its header row and its layout."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook
+
+from stylespace.core import limits
+from stylespace.core.errors import Refused
+from stylespace.core.names import words
+from stylespace.core.tables.numbers import Exact
+from stylespace.core.tables.table import SPELLING_CHOICES, Layout, Source, Spelling, Table
+
+HEADER_WITHIN = 50
+SEPARATORS = ",;\t|"
+csv.field_size_limit(limits.CELL_CHARACTERS)
+
+
+def read_path(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            check_size(path.stat().st_size)
+            data = file.read(limits.FILE_BYTES + 1)  # A pipe reports no size.
+    except OSError as error:
+        raise Refused(f"It cannot be read: {error.strerror}.") from None
+    check_size(len(data))
+    return data
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise Refused(f"The file is larger than {limits.FILE_BYTES >> 20} MB. Split it.")
+
+
+def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
+    """The text and its encoding. Unrestricted, short Western files pass for other code pages."""
+    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(data, cp_isolation=allowed, threshold=100).best()
+    if match is None:
+        raise Refused("Its text encoding is unclear. Save it as UTF-8, or name it (--encoding).")
+    return str(match), match.encoding
+
+
+def open_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook_table(data, layouts, spelling)
+    text, encoding = decode(data, spelling.encoding)
+    if not text.strip():
+        raise Refused("The file is empty.")
+    utf8 = text.encode()  # A quarter of the memory that StringIO would take.
+    table = find_table([partial(_csv_rows, utf8, mark) for mark in SEPARATORS], layouts, spelling)
+    if not encoding.startswith("utf") and (odd := re.search(r"[^\0-\x7f]", text)):
+        sample = " ".join(text[max(odd.start() - 20, 0) : odd.end() + 20].split())
+        table.note(
+            f"The file is not UTF-8. Read as “{SPELLING_CHOICES['encoding'][encoding]}”, it says "
+            f"“…{sample}…”. If that looks wrong, name its encoding (--encoding)."
+        )
+    return table
+
+
+def find_table(sources: Sequence[Source], layouts: Sequence[Layout], spelling: Spelling) -> Table:
+    """Takes the source, row and layout with the most known headings, so titles above are passed."""
+    found, damage = [], []
+    for source in sources:
+        try:
+            for number, cells in enumerate(islice(source(), HEADER_WITHIN), 1):
+                header = [cell.strip() for cell in cells[: limits.COLUMNS + 1]]
+                for layout in layouts:
+                    places = _places(header, layout)
+                    if places and (not layout.marks or places.keys() & set(layout.marks)):
+                        whole = places.keys() >= set(layout.required)
+                        found.append(((whole, len(places)), source, number, header, layout, places))
+        except Refused as refusal:
+            damage.append(refusal)
+    if not found:
+        if len(damage) == len(sources):
+            raise damage[0]
+        raise Refused(
+            f"No row holds the column headings. It needs: {', '.join(layouts[0].required)}."
+        )
+    _, source, number, header, layout, places = max(found, key=lambda option: option[0])
+    while not header[-1]:
+        header.pop()
+    _check_header(number, header, layout, places)
+    return Table(source, number, header, layout, places, spelling)
+
+
+def _check_header(number: int, header: list[str], layout: Layout, places: dict[str, int]) -> None:
+    if len(header) > limits.COLUMNS:
+        raise Refused(f"The file has more than {limits.COLUMNS:,} columns.")
+    if missing := [layout.columns[f].split("|")[0] for f in layout.required if f not in places]:
+        has = ", ".join(filter(None, header))[:200]
+        raise Refused(f"row {number}: the column “{missing[0]}” is missing. The header has: {has}.")
+    keys = [_key(heading) for heading in header]
+    for place in places.values():
+        if keys.count(keys[place]) > 1:
+            raise Refused(f"row {number}: two columns are headed “{header[place]}”. Remove one.")
+
+
+def _key(heading: str) -> str:
+    return "".join(words(heading[:200].removeprefix("g:")))
+
+
+@cache
+def _known(headings: str) -> list[str]:
+    return [_key(heading) for heading in headings.split("|")]
+
+
+def _places(header: list[str], layout: Layout) -> dict[str, int]:
+    # “Price (USD)” is a price too, unless a column is headed plainly “Price”.
+    at = {_key(re.sub(r"\(.{1,12}\)$", "", name[:200])): i for i, name in enumerate(header)}
+    at |= {_key(name): i for i, name in enumerate(header)}
+    places = {}
+    for field, headings in layout.columns.items():
+        if present := [at[key] for key in _known(headings) if key in at]:
+            places[field] = present[0]
+    for place, heading in enumerate(header):
+        if place not in places.values() and (other := layout.open_column(heading[:200])):
+            places[other] = place
+    return places
+
+
+def _csv_rows(utf8: bytes, separator: str) -> Iterator[list[str]]:
+    lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", newline="")
+    count = 0
+    try:
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            count += 1
+            yield cells
+    except csv.Error as error:
+        cause = (
+            f"a cell is longer than {limits.CELL_CHARACTERS:,} characters"
+            if "limit" in str(error)
+            else 'a quotation mark is not closed, or one inside a quoted cell is not doubled ("")'
+        )
+        raise Refused(f"row {count + 1}: {cause}.") from None
+
+
+def _workbook_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
+    try:
+        if data.startswith(b"PK"):
+            unpacked = sum(
+                entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()
+            )
+            if unpacked > limits.WORKBOOK_BYTES:
+                raise Refused(f"The workbook unpacks to over {limits.WORKBOOK_BYTES >> 20} MB.")
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {
+            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
+        }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise Refused(f"It is not a workbook that can be read ({error}).") from None
+    sources = {name: partial(_sheet_rows, rows) for name, rows in sheets.items() if rows}
+    if not sources:
+        raise Refused("The workbook is empty.")
+    table = find_table(list(sources.values()), layouts, spelling)
+    if len(sources) > 1:
+        name = next(name for name, source in sources.items() if source is table.source)
+        table.note(f"Only the sheet “{name}” is read. Import other sheets as files of their own.")
+    return table
+
+
+def _sheet_rows(rows: Sequence[Sequence[object]]) -> Iterator[list[str]]:
+    return ([_cell_text(cell) for cell in cells] for cells in rows)
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        # A spreadsheet keeps 15 digits, so a longer code comes out visibly ruined, as it is.
+        return Exact(f"{cell:.15G}")
+    return cell.isoformat() if isinstance(cell, date) else str(cell)

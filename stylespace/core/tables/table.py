@@ -1,0 +1,225 @@
+"""A table whose columns are known, and its rows, which read their own cells."""
+
+import re
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from stylespace.core import limits
+from stylespace.core.errors import Refused
+from stylespace.core.names import name_key, tidy
+from stylespace.core.tables import dates, numbers
+from stylespace.core.tables.report import Problem, Report
+from stylespace.core.tables.writing import unguard
+
+T = TypeVar("T")
+Source = Callable[[], Iterable[Sequence[str]]]  # Gives every row from the top, as often as asked.
+
+SPELLING_CHOICES = {
+    "dates": {
+        dates.DAY_FIRST: "Day first (31/12/2026)",
+        dates.MONTH_FIRST: "Month first (12/31/2026)",
+    },
+    "decimal": {"point": "Point (1,234.50)", "comma": "Comma (1.234,50)"},
+    "encoding": {
+        "cp1252": "Windows, Western",
+        "mac_roman": "Mac Roman",
+        "cp1250": "Windows, Central European",
+        "cp1251": "Windows, Cyrillic",
+        "cp1258": "Windows, Vietnamese",
+        "cp932": "Japanese (Shift JIS)",
+        "gb18030": "Chinese (GB)",
+    },
+}
+_INVISIBLE = " \t\r\n\xa0\u200b\u2060\ufeff\u3000\x1a"
+_SHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#ERROR!"})
+_RUINED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Answers to what a file can leave open. Empty means: tell from the file, or refuse."""
+
+    dates: str = ""
+    decimal: str = ""
+    encoding: str = ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One way to lay out a kind of file. `columns` gives each field's headings, best first."""
+
+    title: str
+    columns: Mapping[str, str]  # "sku": "sku|item number"
+    required: Sequence[str]
+    read: Callable[["Table"], Sequence[Any]]
+    marks: Sequence[str] = ()  # Fields of which it needs one, to be told from other layouts.
+    open_column: Callable[[str], str | None] = lambda heading: None  # For headings not listed.
+
+
+class BadCell(Exception):
+    def __init__(self, field: str, cause: str) -> None:
+        self.field, self.cause = field, cause
+
+
+def ruined(name: str) -> bool:
+    """Whether a spreadsheet has turned this long code into the likes of 1.55499E+15."""
+    return "+" in name and bool(_RUINED.fullmatch(name))
+
+
+class Table:
+    def __init__(
+        self,
+        source: Source,
+        header_row: int,
+        header: Sequence[str],
+        layout: Layout,
+        places: dict[str, int],
+        spelling: Spelling,
+    ) -> None:
+        self.source, self.header_row, self.header = source, header_row, header
+        self.layout, self.places, self.spelling = layout, places, spelling
+        self.data = b""
+        self.folder: Path | None = None  # Where paths in the file start. An upload has none.
+        self.refused: set[int] = set()
+        self.seen: dict[str, set[str]] = defaultdict(set)  # A reader's memory from row to row.
+        self.report = Report(
+            layout=layout.title,
+            used=[
+                (header[places[field]], field) for field in sorted(places, key=places.__getitem__)
+            ],
+            unused=[name for at, name in enumerate(header) if name and at not in places.values()],
+        )
+        self.decimal_mark = cache(self._decimal_mark)
+        self.date_order = cache(self._date_order)
+        self.moments: dict[str, datetime] = {}
+
+    def has(self, *fields: str) -> bool:
+        return any(field in self.places for field in fields)
+
+    def rows(self) -> Iterator["Row"]:
+        """Every row below the header, less empty ones and repeats of the header."""
+        header = list(self.header)
+        for number, cells in enumerate(self.source(), 1):
+            if number > limits.ROWS:
+                raise Refused(f"The file has more than {limits.ROWS:,} rows. Split it.")
+            if number <= self.header_row or not "".join(cells).strip(_INVISIBLE):
+                continue
+            alike = header[0] in cells[0]
+            if not alike or [cell.strip(_INVISIBLE) for cell in cells[: len(header)]] != header:
+                yield Row(self, number, cells)
+
+    def parse(self, read: Callable[["Row"], T]) -> Iterator[T]:
+        """Reads each row, and reports those that `read` refuses."""
+        for row in self.rows():
+            self.report.rows += 1
+            try:
+                row.check_width()
+                yield read(row)
+            except BadCell as bad:
+                self.refuse(row.number, bad.field, bad.cause)
+
+    def read_each(self, read: Callable[["Row"], None]) -> None:
+        deque(self.parse(read), maxlen=0)
+
+    def refuse(self, row: int, field: str, cause: str) -> None:
+        if row not in self.refused:
+            self.refused.add(row)
+            self.report.add_problem(Problem(row, self.heading(field), cause))
+
+    def warn(self, row: int, field: str, cause: str) -> None:
+        self.report.add_warning(Problem(row, self.heading(field), cause))
+
+    def note(self, note: str) -> None:
+        if note not in self.report.notes:
+            self.report.notes.append(note)
+
+    def heading(self, field: str) -> str:
+        return self.header[self.places[field]] if field in self.places else field
+
+    def _decimal_mark(self, field: str) -> str:
+        chosen = {"point": ".", "comma": ","}.get(self.spelling.decimal)
+        return chosen or numbers.decimal_mark(row.raw(field) for row in self.rows())
+
+    def _date_order(self, field: str) -> str:
+        return self.spelling.dates or dates.date_order(row.raw(field) for row in self.rows())
+
+
+class Row:
+    """Each reader raises BadCell, naming the column and the cause. An absent column is empty."""
+
+    __slots__ = ("cells", "number", "table")
+
+    def __init__(self, table: Table, number: int, cells: Sequence[str]) -> None:
+        self.table, self.number, self.cells = table, number, cells
+
+    def check_width(self) -> None:
+        width = len(self.table.header)
+        if len(self.cells) > width and "".join(self.cells[width:]).strip():
+            raise BadCell(
+                "",
+                f"It has more than the header's {width} cells. Quote text with a separator in it.",
+            )
+
+    def raw(self, field: str) -> str:
+        place = self.table.places.get(field, limits.COLUMNS)
+        if place >= len(self.cells):
+            return ""
+        cell = self.cells[place]
+        return cell if isinstance(cell, numbers.Exact) else cell.strip(_INVISIBLE)
+
+    def text(self, field: str, limit: int = limits.CELL_CHARACTERS) -> str:
+        text = str(self.raw(field))
+        if len(text) > limit:
+            raise BadCell(field, f"It is longer than {limit:,} characters.")
+        if "\0" in text:
+            raise BadCell(field, "It holds a NUL character, so the file may be damaged.")
+        if text in _SHEET_ERRORS:
+            raise BadCell(field, f"It holds the spreadsheet error {text}.")
+        if "\r" in text:
+            text = re.sub("\r\n?", "\n", text)
+        return unguard(text if text.isascii() else unicodedata.normalize("NFC", text))
+
+    def name(self, field: str, required: bool = False) -> str:
+        name = tidy(self.text(field, limits.NAME_CHARACTERS))
+        if required and not name:
+            raise BadCell(field, "It is empty.")
+        return name
+
+    def choice(self, field: str, meanings: Mapping[str, T]) -> T | None:
+        if not (name := self.name(field)):
+            return None
+        key = re.sub("[-_/ ]+", "-", re.sub(r"\.0*$", "", name_key(name)))
+        if key not in meanings:
+            usual = [word for word, meaning in meanings.items() if word == meaning] or meanings
+            raise BadCell(field, f"“{name}” is not one of: {', '.join(usual)}.")
+        return meanings[key]
+
+    def decimal(self, field: str) -> Decimal | None:
+        try:
+            return numbers.parse_number(self.raw(field), lambda: self.table.decimal_mark(field))
+        except ValueError as error:
+            raise BadCell(field, str(error)) from None
+
+    def whole(self, field: str) -> int | None:
+        number = self.decimal(field)
+        if number is not None and (abs(number) >= 10**9 or number % 1):
+            raise BadCell(field, f"“{self.raw(field)}” is not a whole number below a billion.")
+        return None if number is None else int(number)
+
+    def moment(self, field: str) -> datetime | None:
+        text, known = self.raw(field), self.table.moments
+        if text.casefold() in numbers.ABSENT:
+            return None
+        if text not in known:
+            try:
+                known[text] = dates.parse_moment(text, lambda: self.table.date_order(field))
+            except ValueError as error:
+                raise BadCell(field, str(error)) from None
+        return known[text]

@@ -1,0 +1,44 @@
+"""Tags and filters that every template has."""
+
+from decimal import Decimal
+from functools import lru_cache
+
+from babel.numbers import format_currency
+from django import template
+from django.template import Context
+from django.urls import reverse
+
+register = template.Library()
+
+
+@register.filter
+@lru_cache(maxsize=5_000)
+def money(amount: Decimal | None, currency: str) -> str:
+    if amount is None:
+        return ""
+    return format_currency(amount, currency, locale="en_US").removesuffix(".00")
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+@register.inclusion_tag("components/nav_link.html", takes_context=True)
+def nav_link(context: Context, name: str, label: str, key: str) -> dict[str, object]:
+    return {"name": name, "label": label, "key": key, "path": context["request"].path}
+
+
+@register.inclusion_tag("components/tab.html", takes_context=True)
+def tab(context: Context, name: str, label: str) -> dict[str, object]:
+    return {"name": name, "label": label, "path": context["request"].path}
+
+
+@register.filter
+def photo(digest: str, size: str) -> str:
+    return reverse("photo", args=[size, digest])
+
+
+@register.filter
+def under(path: str, start: str) -> bool:
+    return path == start or (start != "/" and path.startswith(start))

@@ -1,0 +1,48 @@
+"""Where a shop keeps its data, and the secret key that is generated there."""
+
+import argparse
+import os
+import secrets
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+DATA_VARIABLE = "STYLESPACE_DATA"
+
+
+def data_folder() -> Path:
+    """The shop's folder, made if need be and closed to other users if it is new."""
+    chosen = os.environ.get(DATA_VARIABLE)
+    folder = Path(chosen).expanduser().resolve() if chosen else user_data_path("stylespace", False)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not any(folder.iterdir()):
+        folder.chmod(0o700)
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        from filelock import FileLock
+
+        with FileLock(folder / "setup.lock"):
+            if not path.exists():
+                draft = path.with_suffix(".new")
+                draft.touch(0o600)
+                draft.write_text(secrets.token_urlsafe(50))
+                draft.replace(path)
+    return path.read_text().strip()
+
+
+def add_demo_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--products", type=int, default=600, metavar="N")
+    parser.add_argument("--members", type=int, default=200, metavar="N")
+    parser.add_argument("--seed", type=int, default=1, metavar="N")
+
+
+def demo_folder(arguments: list[str]) -> Path:
+    """Each size of demo has its own folder, so that none is ever wiped to make another."""
+    parser = argparse.ArgumentParser("stylespace demo", add_help=False)
+    add_demo_size(parser)
+    size, _ = parser.parse_known_args(arguments)
+    return user_data_path("stylespace-demo", False) / f"{size.products}-{size.members}-{size.seed}"

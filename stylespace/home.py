@@ -1,0 +1,38 @@
+"""The home page: each role lands on its own work, and a new shop on its first steps."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from catalog.models import Photo, Product
+from catalog.products import for_tiles, offerable
+from catalog.taxonomy import index
+from recommender.models import Event, Member
+from stylespace.core.models import Job, User
+from stylespace.core.roles import Request, for_staff
+from tagging.models import Vote
+
+
+@for_staff
+def home(request: Request) -> HttpResponse:
+    if not request.user.is_admin:
+        return redirect("members" if request.user.is_stylist else "tag")
+    active = Product.objects.filter(status=Product.Status.ACTIVE)
+    steps = {
+        "products": Product.objects.exists(),
+        "taxonomy": any(attribute.definition for attribute in index.current().attributes),
+        "people": User.objects.count() > 1,
+        "votes": Vote.objects.exists(),
+        "events": Event.objects.exists(),
+    }
+    context = {
+        "steps": steps,
+        "started": all(steps.values()),
+        "active": active.count(),
+        "offerable": offerable().count(),
+        "members": Member.objects.count(),
+        "uncategorised": active.filter(category=None).count(),
+        "failed_photos": Photo.objects.filter(state=Photo.State.FAILED).count(),
+        "failed_jobs": Job.objects.exclude(error="").count(),
+        "newest": for_tiles(active).order_by("-pk")[:12],
+    }
+    return render(request, "home.html", context)

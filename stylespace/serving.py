@@ -1,0 +1,79 @@
+"""Runs the web server, and keeps one worker process alive for each queue."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from stylespace.core import limits
+from stylespace.core.errors import Refused
+from stylespace.core.jobs.registry import QUEUES
+
+
+def serve(host: str, port: int, greet: Callable[[str], None]) -> None:
+    """Serves until interrupted. `greet` gets the site's address once it is listening."""
+    name = f"[{host}]" if ":" in host else host
+    if host in ("0.0.0.0", "::"):
+        if not settings.SITE_URL:
+            raise Refused("Set STYLESPACE_URL to the address that people will type to reach you.")
+    else:
+        settings.ALLOWED_HOSTS.append(name)
+    try:
+        server: Any = create_server(
+            get_wsgi_application(),
+            listen=f"{name}:{port}",
+            threads=8,
+            connection_limit=500,
+            ident="Stylespace",
+            max_request_body_size=limits.FILE_BYTES + 2**20,
+            url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
+        )
+    except (OSError, OverflowError, ValueError) as error:
+        raise Refused(f"Cannot listen on {name}:{port} ({error}). Try another --port.") from None
+    with supervised_workers(() if settings.REDIS_URL else QUEUES):
+        greet(settings.SITE_URL or f"http://{name}:{port}")
+        server.run()
+
+
+@contextmanager
+def supervised_workers(queues: tuple[str, ...]) -> Iterator[None]:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    for queue in queues:
+        threading.Thread(target=_keep_running, args=[queue], daemon=True).start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        return
+
+
+def _keep_running(queue: str) -> None:
+    command = [sys.executable, "-m", "stylespace", "worker", "--queue", queue, "--supervised"]
+    while True:
+        # The child watches this pipe, which closes however this process ends.
+        child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            cwd=Path(__file__).parent.parent,  # Finds this very package, installed or not.
+            start_new_session=True,
+            env=os.environ | {"STYLESPACE_DATA": str(settings.DATA_DIR)},
+        )
+        child.wait()
+        time.sleep(1)
+
+
+def end_with_parent() -> None:
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()

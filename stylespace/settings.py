@@ -1,0 +1,174 @@
+"""Django's settings. Everything a deployment may change comes from the environment."""
+
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from stylespace.folders import data_folder, secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+try:
+    DATA_DIR = data_folder()
+    SECRET_KEY = env.str("STYLESPACE_SECRET_KEY", "") or secret_key(DATA_DIR)
+except OSError as error:
+    raise ImproperlyConfigured(f"Set STYLESPACE_DATA to a folder you can write: {error}") from None
+
+# A wheel holds templates/ and static/ inside the package; a checkout holds them beside it.
+_package = Path(__file__).resolve().parent
+ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
+
+DEBUG = env.bool("STYLESPACE_DEBUG", False)
+SITE_URL = env.str("STYLESPACE_URL", "").rstrip("/")
+_site = urlsplit(SITE_URL)
+if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
+    raise ImproperlyConfigured("STYLESPACE_URL must look like https://stylespace.example.com")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+
+FETCH_PHOTOS = env.bool("STYLESPACE_FETCH_PHOTOS", True)
+PHOTO_HOSTS = [host.strip().lower() for host in env.list("STYLESPACE_PHOTO_HOSTS", default=[])]
+
+TIME_ZONE = env.str("STYLESPACE_TIME_ZONE", "UTC")
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError):
+    raise ImproperlyConfigured("STYLESPACE_TIME_ZONE must be a name such as Europe/Paris") from None
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "stylespace",
+    "stylespace.core",
+    "catalog",
+    "tagging",
+    "recommender",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "stylespace.core.middleware.GuardMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "stylespace.core.roles.RoleMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "stylespace.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "stylespace.core.templatetags.pages",
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "stylespace.core.shop.context",
+            ],
+        },
+    }
+]
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if _database_url := env.str("DATABASE_URL", ""):
+    if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must look like postgres://user@host/database")
+    _database = env.db_url_config(_database_url) | {"CONN_HEALTH_CHECKS": True}
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "shop.sqlite3",
+        # WAL alone still fails under load: a reader that becomes a writer does not wait its turn.
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+        },
+    }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600}}
+
+MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {
+    "default": {"BACKEND": "stylespace.core.storage.WholeFileStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_PERMISSIONS = 0o600
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True  # There is no build step, so nothing is collected.
+
+AUTH_USER_MODEL = "core.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 3 * 24 * 3600
+# By name and address together, so that one guesser cannot lock a whole office out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "stylespace.core.people.throttled_name"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "core/locked.html"
+
+REDIS_URL = env.str("REDIS_URL", "")
+if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
+    raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "stylespace.core.api.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["stylespace.core.api.HasRole"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "stylespace.core.api.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "stylespace.core.api.explain",
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Stylespace", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

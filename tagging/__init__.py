@@ -1,0 +1,1 @@
+"""Votes, the tags that come of them, and the taxonomy editor."""

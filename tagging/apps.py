@@ -1,0 +1,7 @@
+"""Registers tagging's kinds of file."""
+
+from django.apps import AppConfig
+
+
+class TaggingConfig(AppConfig):
+    name = "tagging"

@@ -1,0 +1,164 @@
+"""Real shops, servers and browsers in processes of their own, for tests and benchmarks."""
+
+import csv
+import io
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=60, pause=0.1):
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, f"Still not so after {seconds} s."
+        time.sleep(pause)
+    return result
+
+
+def listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+
+
+def find_program(name):
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    return str(debian[-1]) if debian else shutil.which(name)
+
+
+class RealShop:
+    """A data folder, and the `stylespace` command run against it."""
+
+    def __init__(self, folder, command=(sys.executable, str(ROOT / "manage.py")), **environment):
+        self.folder, self.command, self.running = Path(folder), list(command), []
+        self.folder.mkdir(parents=True, exist_ok=True)
+        inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+        own = {"STYLESPACE_DATA": str(self.folder / "data"), "STYLESPACE_FETCH_PHOTOS": "0"}
+        self.environment = inherited | own | environment
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=1800,
+        )
+        assert not check or done.returncode == 0, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def load(self, kind, text):
+        (self.folder / "file.csv").write_text(text)
+        return self.run("import", kind, "file.csv").stdout
+
+    def export(self, *arguments):
+        return list(csv.DictReader(io.StringIO(self.run("export", *arguments).stdout)))
+
+    def python(self, code):
+        return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
+
+    def start(self, *arguments):
+        process = subprocess.Popen(
+            [*self.command, *map(str, arguments)],
+            env=self.environment,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.running.append(process)
+        return process
+
+    def serve(self, command="serve", *arguments, port=None):
+        self.port = port or free_port()
+        self.address = f"http://127.0.0.1:{self.port}"
+        process = self.start(command, "--port", self.port, *arguments)
+        eventually(lambda: process.poll() is not None or listening(self.port), 120)
+        assert process.poll() is None, "The server did not start."
+        return process
+
+    def sign_in_link(self, name):
+        code = "from stylespace.core import links, people"
+        return self.address + self.python(
+            f"{code}; print(links.sign_in_link(people.account({name!r})))"
+        )
+
+    def get(self, path, token):
+        request = urllib.request.Request(
+            self.address + path, None, {"Authorization": f"Bearer {token}"}
+        )
+        with urllib.request.urlopen(request, timeout=30) as response:
+            return response.read()
+
+    def stop(self):
+        for process in self.running:
+            process.terminate()
+            process.communicate()
+        self.running.clear()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+@contextmanager
+def redis_server(port):
+    command = [
+        find_program("redis-server"),
+        "--port",
+        str(port),
+        "--bind",
+        "127.0.0.1",
+        "--save",
+        "",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            eventually(lambda: listening(port))
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            process.kill()
+
+
+@contextmanager
+def postgres_server(folder):
+    """Yields a function that makes an empty database and returns its URL."""
+    import psycopg
+
+    port, options = free_port(), {"cwd": folder, "stdout": subprocess.DEVNULL}
+    if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+        shutil.chown(folder, "nobody")
+        options["user"] = "nobody"
+    initdb = [find_program("initdb"), "-D", folder, "-U", "shop", "-A", "trust", "-E", "UTF8", "-N"]
+    subprocess.run(initdb, check=True, **options)
+    control = [find_program("pg_ctl"), "-D", folder, "-w"]
+    listen = f"-p {port} -h 127.0.0.1 -k '' -c fsync=off"
+    subprocess.run([*control, "-o", listen, "-l", f"{folder}/log", "start"], check=True, **options)
+    server = f"postgres://shop@127.0.0.1:{port}"
+
+    def new_database():
+        name = f"shop_{time.time_ns()}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    try:
+        yield new_database
+    finally:
+        subprocess.run([*control, "-m", "immediate", "stop"], check=True, **options)

@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from stylespace.core.jobs.running import finish_owed
+from stylespace.core.models import Import
+from stylespace.core.tables.kinds import IMPORTS
+from tests.helpers import export
+
+
+@pytest.fixture
+def upload(admin):
+    def upload(text, kind="products"):
+        file = SimpleUploadedFile("shop.csv", text.encode())
+        address = admin.post("/files/", {"kind": kind, "file": file}).url
+        finish_owed()
+        return address
+
+    return upload
+
+
+def decide(admin, address, action):
+    admin.post(f"{address}decide/", {"action": action})
+    finish_owed()
+
+
+def test_the_preview_shows_columns_and_bad_rows_and_writes_nothing(admin, upload):
+    address = upload("SKU,Name,price,Shelf\nA,Cuff,5,top\nB,Hoop,<b>,low\n")
+    page = admin.get(address).text
+    assert "<dt>Name</dt><dd>→ title</dd>" in page
+    assert "“&lt;b&gt;” is not a number" in page
+    assert "Shelf" in page
+    decide(admin, address, "import")
+    assert export("products") == []
+    decide(admin, address, "skip-invalid")
+    assert export("products", "sku") == [("A",)]
+
+
+def test_an_open_date_order_is_answered_on_the_page(admin, upload):
+    address = upload("sku,listed_at\nA,01/02/2026\n")
+    admin.post(address, {"dates": "day-first"})
+    finish_owed()
+    decide(admin, address, "import")
+    assert export("products", "listed_at") == [("2026-02-01T00:00:00Z",)]
+
+
+def test_a_stopped_import_carries_on_from_its_cursor(admin, upload, monkeypatch):
+    written, real = [], IMPORTS["members"]
+
+    def apply(records, table, write):
+        if write:
+            written.append(records[0].code)
+            assert written != ["m1", "m2"], "The disk is full."
+        return real.apply(records, table, write)
+
+    monkeypatch.setitem(IMPORTS, "members", replace(real, chunk=1, apply=apply))
+    address = upload("member\nm1\nm2\nm3\n", "members")
+    decide(admin, address, "import")
+    assert "The disk is full." in admin.get(address).text
+    decide(admin, address, "resume")
+    assert written == ["m1", "m2", "m2", "m3"]
+    assert export("members", "member") == [("m1",), ("m2",), ("m3",)]
+    assert Import.objects.get().report["new"] == 3

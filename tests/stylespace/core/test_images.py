@@ -1,0 +1,54 @@
+import io
+
+import pytest
+from PIL import ExifTags, Image
+
+from stylespace.core import images, limits
+from stylespace.core.errors import Refused
+from tests.helpers import picture
+
+
+@pytest.mark.parametrize("form", images.FORMATS)
+def test_a_photo_is_turned_upright_and_loses_its_location(form):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSAreaInformation] = "her street"
+    digest = images.store(picture(form=form, size=(60, 40), exif=exif, comment=b"her street"))
+    for image in (
+        images.open_stored(digest),
+        Image.open(io.BytesIO(images.rendition(digest, "tile"))),
+    ):
+        assert image.size == (40, 60)
+        assert not image.getexif()
+        assert "her street" not in str(image.info)
+
+
+def test_transparency_becomes_white():
+    buffer = io.BytesIO()
+    Image.new("RGBA", (8, 8), (0, 0, 0, 0)).save(buffer, "PNG")
+    assert images.open_stored(images.store(buffer.getvalue())).getpixel((4, 4)) == (255, 255, 255)
+
+
+def test_a_rendition_is_small():
+    rendition = images.rendition(images.store(picture(size=(3000, 1500))), "tile")
+    assert Image.open(io.BytesIO(rendition)).size == (440, 220)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"<svg/>", "not a JPEG"),
+        (picture(form="GIF"), "not a JPEG"),
+        (picture(size=(900, 900))[:900], "damaged"),
+    ],
+    ids=["svg", "gif", "cut short"],
+)
+def test_other_files_are_refused(data, cause):
+    with pytest.raises(Refused, match=cause):
+        images.store(data)
+
+
+def test_too_many_pixels_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "PHOTO_PIXELS", 100)
+    with pytest.raises(Refused, match="megapixels"):
+        images.store(picture("teal"))

@@ -1,0 +1,127 @@
+import json
+import os
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.utils import timezone
+
+from stylespace.core.errors import Refused
+from stylespace.core.jobs import registry, running
+from stylespace.core.jobs.asking import want
+from stylespace.core.models import Job
+from tests import processes
+from tests.conftest import need
+from tests.processes import eventually
+
+
+@pytest.fixture
+def steps(db, monkeypatch):
+    """What the job "test" does in each of its next runs."""
+    planned = []
+    kind = registry.JobKind("test", "Test", "quick", lambda _: planned.pop(0)() or "", 1, 4)
+    monkeypatch.setitem(registry.KINDS, "test", kind)
+    return planned
+
+
+def wanted_ago(first, last):
+    now = timezone.now()
+    first, last = (now - timedelta(seconds=ago) for ago in (first, last))
+    Job.objects.update(first_wanted_at=first, last_wanted_at=last)
+
+
+def test_a_burst_of_writes_makes_one_run(steps):
+    steps.append(lambda: None)
+    for _ in range(200):
+        want("test")
+    running.finish_owed()
+    assert Job.objects.get().runs == 1
+
+
+@pytest.mark.parametrize(("first", "last", "due"), [(2, 0, False), (2, 2, True), (5, 0, True)])
+def test_a_job_waits_for_quiet_but_not_for_ever(steps, first, last, due):
+    want("test")
+    wanted_ago(first, last)
+    assert running.due() == ["test"] * due
+
+
+def test_a_write_during_a_run_stays_owed(steps):
+    steps.append(lambda: want("test"))
+    want("test")
+    assert running.run("test").owed
+
+
+def test_a_held_job_is_left_alone_until_its_lease_ends(steps):
+    steps.append(lambda: None)
+    want("test")
+    Job.objects.update(lease="other", lease_until=timezone.now() + timedelta(seconds=5))
+    assert running.run("test") is None
+    Job.objects.update(lease_until=timezone.now())
+    assert not running.run("test").owed
+
+
+def test_a_failure_is_shown_and_can_be_retried(steps, admin):
+    steps += [lambda: 1 / 0, lambda: None]
+    want("test")
+    with pytest.raises(Refused, match="Test failed: division by zero"):
+        running.finish_owed()
+    assert "division by zero" in admin.get("/jobs/").text
+    wanted_ago(9, 9)
+    assert running.due() == []
+    admin.post("/jobs/test/run/")
+    wanted_ago(9, 9)
+    assert running.due() == ["test"]
+    running.finish_owed()
+    assert "division by zero" not in admin.get("/jobs/").text
+
+
+def nearest_to_a(shop, token):
+    return json.loads(shop.get("/api/v1/products/A/similar/", token))[0]
+
+
+def test_an_import_that_is_killed_is_finished_by_a_worker(either_shop):
+    shop, count = either_shop, "from catalog.models import Product as P; print(P.objects.count())"
+    shop.run("rebuild")
+    rows = "".join(f"S{n},Metal: m{n % 7}\n" for n in range(15_000))
+    (shop.folder / "big.csv").write_text(f"sku,tags\n{rows}")
+    importer = shop.start("import", "products", "big.csv")
+    eventually(lambda: int(shop.python(count)))
+    importer.kill()
+    assert int(shop.python(count)) < 15_000
+    shop.serve()
+    eventually(lambda: int(shop.python(count)) == 15_000, 90, pause=1)
+    assert len(shop.export("tags")) == 15_000
+
+
+def test_embedded_workers_come_back_and_end_with_the_server(real_shop):
+    def workers():
+        tasks = Path(f"/proc/{server.pid}/task").glob("*/children")
+        return {pid for task in tasks for pid in task.read_text().split()}
+
+    def alive(pid):
+        status = Path(f"/proc/{pid}/status")
+        return status.exists() and "zombie" not in status.read_text()
+
+    server = real_shop.serve()
+    first = eventually(lambda: len(workers()) == 2 and workers())
+    for pid in first:
+        os.kill(int(pid), 9)
+    second = eventually(lambda: len(workers() - first) == 2 and workers())
+    server.kill()
+    eventually(lambda: not any(map(alive, second)))
+
+
+def test_work_that_was_owed_while_redis_was_down_gets_done(real_shop):
+    need("redis-server")
+    port = processes.free_port()
+    real_shop.environment["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
+    token = real_shop.run("token", "site", "--role", "storefront").stdout.strip()
+    real_shop.serve()
+    with processes.redis_server(port):
+        real_shop.start("worker")
+        real_shop.load("products", "sku,tags\nA,Metal: Gold\nB,Metal: Gold\nC,Metal: Silver\n")
+        eventually(lambda: nearest_to_a(real_shop, token)["reason"] == "gold")
+    real_shop.load("products", "sku,tags\nA,Metal: Silver\n")
+    assert nearest_to_a(real_shop, token)["sku"] == "B"
+    with processes.redis_server(port):
+        eventually(lambda: nearest_to_a(real_shop, token)["sku"] == "C")

@@ -1,0 +1,64 @@
+"""Every role, and no role, on every URL."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from stylespace.core import tokens
+
+ADMIN, STYLIST, TAGGER, STOREFRONT = (
+    {"admin"},
+    {"admin", "stylist"},
+    {"admin", "tagger"},
+    {"storefront"},
+)
+STAFF = STYLIST | TAGGER
+ANYONE = STAFF | STOREFRONT | {"nobody"}
+DOORS = {
+    "health/ sign-in/ sign-out/ sign-in/1/1/ welcome/1/ password/1/1/": ANYONE,
+    "/ password/ files/1.csv catalogue/ catalogue/1/ photos/1/1.webp taxonomy/ taxonomy/1/": STAFF,
+    "people/ people/invite/ people/1/ people/1/reset/ people/1/active/ settings/": ADMIN,
+    "jobs/ jobs/1/run/ files/ files/imports/1/ files/imports/1/decide/": ADMIN,
+    "catalogue/change/ catalogue/new/ catalogue/1/edit/ catalogue/1/photos/": ADMIN,
+    "catalogue/photos/ catalogue/photos/1/ catalogue/keywords/ changes/ changes/1/undo/": ADMIN,
+    "catalogue/categories/ catalogue/categories/1/": ADMIN,
+    "taxonomy/starter/ taxonomy/new/ taxonomy/1/edit/ taxonomy/1/new/ taxonomy/values/1/": ADMIN,
+    "tag/ tag/1/": TAGGER,
+    "members/ members/1/": STYLIST,
+    "api/v1/members/1/recommendations/ api/v1/products/1/similar/": STYLIST | STOREFRONT,
+    "api/v1/schema/": STAFF | STOREFRONT,
+}
+OPEN_TO = {
+    f"/{path}".replace("//", "/"): who for paths, who in DOORS.items() for path in paths.split()
+}
+
+
+def all_paths(resolver, start="/"):
+    for entry in resolver.url_patterns:
+        path = start + re.sub("<[^>]+>", "1", str(entry.pattern))
+        yield from all_paths(entry, path) if isinstance(entry, URLResolver) else [path]
+
+
+def test_no_url_is_missing_from_the_table():
+    assert set(all_paths(get_resolver())) == set(OPEN_TO)
+
+
+@pytest.mark.parametrize("role", sorted(ANYONE))
+def test_each_door_opens_to_its_roles_only(role, sign_in):
+    client = sign_in(role, role) if role in STAFF else Client()
+    if role == "storefront":
+        client = Client(headers={"Authorization": f"Bearer {tokens.issue('site', role)}"})
+    for path in sorted(OPEN_TO.keys() - {"/sign-out/"}):
+        for method in ("get", "post", "delete"):
+            response = getattr(client, method)(path)
+            to_sign_in = response.get("Location", "").startswith("/sign-in/")
+            shut = response.status_code in (401, 403) or to_sign_in
+            assert shut == (role not in OPEN_TO[path]), f"{method} {path}: {response.status_code}"
+
+
+@pytest.mark.parametrize("name", ["members", "events", "recommendations", "tags"])
+def test_taggers_cannot_download_members_or_others_answers(tagger, admin, name):
+    assert tagger.get(f"/files/{name}.csv").status_code == 403
+    assert admin.get(f"/files/{name}.csv").status_code == 200
