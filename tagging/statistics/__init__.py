@@ -1,0 +1,1 @@
+"""Consensus and agreement: arrays in, arrays out, no Django."""
