@@ -6,7 +6,9 @@ from django.db.models import QuerySet
 
 from catalog import changes
 from catalog.models import Category, Named, Product
+from catalog.products import named
 from catalog.taxonomy.growing import GrowingTaxonomy
+from stylespace.core.bulk import chunks
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
 from stylespace.core.names import name_key, tidy
@@ -31,11 +33,15 @@ def rename(category: Category, name: str, user: User | None) -> None:
         give_name(edit, category, name, Category.objects.all())
 
 
-def assign(products: QuerySet[Product], name: str, user: User | None) -> int:
-    name, count = tidy(name), products.count()
-    with changes.recording(user, f"Put {count:,} product(s) in {name}") as edit:
-        edit.set(products, category=GrowingTaxonomy().need_category(name).pk, category_chosen=True)
-    return count
+def assign(products: Sequence[int], name: str, user: User | None) -> str:
+    description = f"Put {named(products)} in {tidy(name)}"
+    with changes.recording(user, description) as edit:
+        category = GrowingTaxonomy().need_category(tidy(name))
+        for chunk in chunks(products):
+            edit.set(
+                Product.objects.filter(pk__in=chunk), category=category.pk, category_chosen=True
+            )
+    return description
 
 
 def give_name(edit: changes.Recorder, row: Named, name: str, siblings: QuerySet) -> None:

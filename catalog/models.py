@@ -97,9 +97,7 @@ class Product(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["status", "in_stock", "category", "price"], name="product_facets"),
-            models.Index(fields=["status", "price"], name="product_by_price"),
-            models.Index(fields=["status", "listed_at"], name="product_by_listing"),
+            models.Index(fields=["status", "in_stock", "category", "price"], name="product_facets")
         ]
 
     def __str__(self) -> str:

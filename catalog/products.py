@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog import changes, signals
 from catalog.models import Product, Variant
 from catalog.taxonomy.growing import GrowingTaxonomy
+from stylespace.core.bulk import chunks
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
 from stylespace.core.names import name_key, words
 
 OPTION_FIELDS = ("size", "colour", "options")
-OFFERABLE = Q(status=Product.Status.ACTIVE, in_stock=True)
 
 
 def plain_size(size: str) -> str:
@@ -75,16 +75,27 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
     return product
 
 
-def set_status(products: QuerySet[Product], status: str, user: User | None) -> int:
-    count = products.count()
-    what = str(products.first()) if count == 1 else f"{count:,} products"
-    with changes.recording(user, f"Made {what} {status}") as edit:
-        edit.set(products, status=status)
-    return count
+def set_status(products: Sequence[int], status: str, user: User | None) -> str:
+    description = f"Made {named(products)} {status}"
+    with changes.recording(user, description) as edit:
+        for chunk in chunks(products):
+            edit.set(Product.objects.filter(pk__in=chunk), status=status)
+    return description
+
+
+def named(products: Sequence[int]) -> str:
+    only = Product.objects.filter(pk=products[0]).first() if len(products) == 1 else None
+    return str(only or f"{len(products):,} products")
+
+
+def in_order(ids: Sequence[int]) -> list[Product]:
+    """These products, with what their tiles show."""
+    found = for_tiles(Product.objects.all()).in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
 
 
 def offerable() -> QuerySet[Product]:
-    return Product.objects.filter(OFFERABLE)
+    return Product.objects.filter(status=Product.Status.ACTIVE, in_stock=True)
 
 
 def for_tiles(products: QuerySet[Product]) -> QuerySet[Product]:

@@ -4,13 +4,14 @@ from django.dispatch import Signal
 
 from stylespace.core import stamps
 
-PRODUCTS, TAXONOMY = "products", "taxonomy"
+PRODUCTS, TAGS, TAXONOMY = "products", "tags", "taxonomy"
 
 # Products' tags or categories differ. Sent inside the write's transaction.
 changed = Signal()
 
 
 def tags_changed() -> None:
+    stamps.renew(TAGS)
     changed.send(sender=None)
 
 

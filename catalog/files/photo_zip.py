@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,10 +15,9 @@ from catalog.models import Photo
 from stylespace.core import bulk, images, limits
 from stylespace.core.errors import Refused
 from stylespace.core.tables.kinds import ImportKind
+from stylespace.core.tables.reading import ZIP_DAMAGE
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import Layout, Source, Table
-
-_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError)
 
 
 @dataclass
@@ -34,14 +32,14 @@ class _Entry:
         try:
             with self.archive.open(self.name) as file:
                 return images.read_limited(file)
-        except _DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise Refused(f"It cannot be unpacked ({error}).") from None
 
 
 def _open(data: bytes) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except (*_DAMAGE, ValueError):
+    except ZIP_DAMAGE:
         raise Refused("Photos are imported as a zip file, and this is not one.") from None
     if sum(entry.file_size for entry in archive.infolist()) > limits.ZIP_BYTES:
         raise Refused(f"The zip unpacks to more than {limits.ZIP_BYTES >> 30} GB. Split it.")

@@ -418,14 +418,6 @@ class Migration(migrations.Migration):
                 fields=["status", "in_stock", "category", "price"], name="product_facets"
             ),
         ),
-        migrations.AddIndex(
-            model_name="product",
-            index=models.Index(fields=["status", "price"], name="product_by_price"),
-        ),
-        migrations.AddIndex(
-            model_name="product",
-            index=models.Index(fields=["status", "listed_at"], name="product_by_listing"),
-        ),
         migrations.AddConstraint(
             model_name="answer",
             constraint=models.UniqueConstraint(

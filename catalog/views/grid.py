@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -9,7 +10,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog import categories, products
-from catalog.browsing import SORTS, Filters
+from catalog.browsing import facets
+from catalog.browsing.filters import Filters
+from catalog.browsing.listing import SORTS
 from catalog.files.products import exporting
 from catalog.models import Keyword, Product
 from stylespace.core import limits, shop
@@ -31,13 +34,14 @@ def grid(request: Request) -> HttpResponseBase:
     # Taggers answer blind, so only other roles see who has which tag.
     filters = Filters(query, by_tags=request.user.can_style)
     if wants_csv(request) and request.user.can_style:
-        ids = filters.sorted_products().values_list("pk", flat=True)
-        return csv_response("products", exporting.HEADER, exporting.rows_of(ids))
+        return csv_response("products", exporting.HEADER, exporting.rows_of(filters.ids().tolist()))
+    page = page_of(request, filters.ids(), 48)
+    page.object_list = products.in_order(np.asarray(page.object_list).tolist())
     context = {
         "filters": filters,
-        "page": page_of(request, products.for_tiles(filters.sorted_products()), 48),
-        "facets": filters.facets(partial(money, currency=shop.current().currency)),
-        "statuses": filters.statuses(),
+        "page": page,
+        "facets": facets.facets(filters, partial(money, currency=shop.current().currency)),
+        "statuses": facets.statuses(filters),
         "keywords": Keyword.objects.filter(pk__in=filters.keywords),
         "sorts": [(name, label) for name, (label, _) in SORTS.items()],
     }
@@ -48,17 +52,17 @@ def grid(request: Request) -> HttpResponseBase:
 @require_POST
 def change_many(request: Request) -> HttpResponse:
     if request.POST.get("everything"):
-        chosen = Filters(request.GET).products()
+        chosen = Filters(request.GET).ids().tolist()
     else:
-        chosen = Product.objects.filter(pk__in=ids_in(request.POST.getlist("product")))
-    if not chosen.exists():
+        chosen = ids_in(request.POST.getlist("product"))
+    if not chosen:
         raise Refused("Tick some products first.")
     if (status := request.POST.get("status", "")) in Product.Status.values:
-        done = f"{products.set_status(chosen, status, request.user):,} product(s) are now {status}."
+        done = products.set_status(chosen, status, request.user)
     else:
         name = request.POST.get("category", "").strip()
         if not 0 < len(name) <= limits.NAME_CHARACTERS or "\0" in name:
             raise Refused("Type the category to put them in.")
-        done = f"Put {categories.assign(chosen, name, request.user):,} product(s) in {name}."
-    messages.success(request, done, "undoable")
+        done = categories.assign(chosen, name, request.user)
+    messages.success(request, f"{done}.", "undoable")
     return back(request)

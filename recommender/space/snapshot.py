@@ -6,33 +6,29 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from django.db.models import Case, When
 
-from catalog.models import Product
-from catalog.products import OFFERABLE
+from catalog.browsing import listing
 from catalog.signals import PRODUCTS
 from recommender.engine.taste import TasteGraph
 from recommender.space import stages
 from recommender.space.building import POPULARITY_JOB, STYLE_JOB
-from stylespace.core import bulk, stamps
+from stylespace.core import stamps
 
 
 class Snapshot:
     """A product that is newer than a stage gets zeros from it."""
 
     def __init__(self, files: dict[str, str]) -> None:
-        ids, offerable = bulk.columns(
-            Product.objects.all(), "pk", Case(When(OFFERABLE, 1), default=0)
-        )
-        order = np.argsort(ids)
-        self.ids: list[int] = ids[order].tolist()
+        shop = listing.current()
+        ids = np.flatnonzero(shop.exists)
+        self.ids: list[int] = ids.tolist()
         self.row_of = {pk: row for row, pk in enumerate(self.ids)}
         self._style = stages.load(STYLE_JOB.name, files.get(STYLE_JOB.name))
         popular = stages.load(POPULARITY_JOB.name, files.get(POPULARITY_JOB.name))
         self.graph = TasteGraph(
-            _lined_up(ids[order], self._style, "vectors", (1,)),
-            _lined_up(ids[order], popular, "scores", ()),
-            offerable[order].astype(bool),
+            _lined_up(ids, self._style, "vectors", (1,)),
+            _lined_up(ids, popular, "scores", ()),
+            shop.offerable[ids],
         )
 
     def rows(self, ids: Iterable[int]) -> list[int]:

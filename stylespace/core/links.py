@@ -1,6 +1,5 @@
 """One-time links: the first admin, a new password, and the demo's sign-in."""
 
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
 from django.urls import reverse
@@ -35,9 +34,7 @@ def holder(purpose: str, pk: int, token: str) -> User | None:
 
 
 def needs_first_admin() -> bool:
-    admins = User.objects.filter(is_admin=True)
-    never_in = admins.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX, last_login=None)
-    return admins.count() == never_in.count()
+    return not User.objects.filter(is_admin=True).exists()
 
 
 def first_admin_link() -> str:

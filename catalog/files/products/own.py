@@ -50,7 +50,7 @@ def _refuse_remarks(row: Row, sku: str) -> None:
     if len(row.table.places) > 1 and not row.raw("title"):
         alone = sum(bool(cell.strip()) for cell in row.cells) == 1
         total = sku.lower().rstrip(":") in ("total", "totals", "grand total", "sum")
-        if total or (alone and (" " in sku or sku[0] in "#`")):
+        if total or (alone and (" " in sku or sku[0] == "#")):
             raise BadCell("sku", f"“{sku[:40]}” looks like a note or a total. Delete the row.")
 
 

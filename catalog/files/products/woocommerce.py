@@ -10,17 +10,17 @@ from catalog.files import lists
 from catalog.files.products import records
 from catalog.files.products.records import Fields, ProductRecord
 from catalog.files.skus import ruined_cause
-from stylespace.core.names import name_key
+from stylespace.core.names import name_key, words
 from stylespace.core.tables.table import BadCell, Layout, Row, Table, ruined
 
-_ATTRIBUTE = re.compile(r"attribute[ _](\d{1,2})[ _](name|value)(?:\(s\))?", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"attribute (\d{1,2}) (name|value)(?: ?s)?")
 _PUBLISHED = {"1": "active", "true": "active", "0": "draft", "false": "draft", "-1": "draft"}
 _IN_STOCK = {"1": True, "true": True, "0": False, "false": False, "backorder": False}
 
 
 def _attribute_column(heading: str) -> str | None:
-    found = _ATTRIBUTE.fullmatch(heading)
-    return f"attribute {found[1]} {found[2].lower()}" if found else None
+    found = _ATTRIBUTE.fullmatch(" ".join(words(heading)))
+    return f"attribute {found[1]} {found[2]}" if found else None
 
 
 def _is_variation(row: Row) -> bool:

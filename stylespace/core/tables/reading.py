@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, partial
@@ -21,6 +22,7 @@ from stylespace.core.tables.table import SPELLING_CHOICES, Layout, Source, Spell
 
 HEADER_WITHIN = 50
 SEPARATORS = ",;\t|"
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
 
@@ -41,9 +43,10 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
-    """The text and its encoding. Unrestricted, short Western files pass for other code pages."""
+    """The text in the first allowed encoding that fits, since ranking by looks misreads some."""
     allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(data, cp_isolation=allowed, threshold=100).best()
+    fitting = from_bytes(data, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
+    match = min(fitting, key=lambda found: allowed.index(found.encoding), default=None)
     if match is None:
         raise Refused("Its text encoding is unclear. Save it as UTF-8, or name it (--encoding).")
     return str(match), match.encoding
@@ -146,18 +149,12 @@ def _csv_rows(utf8: bytes, separator: str) -> Iterator[list[str]]:
 
 def _workbook_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
     try:
-        if data.startswith(b"PK"):
-            unpacked = sum(
-                entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()
-            )
-            if unpacked > limits.WORKBOOK_BYTES:
-                raise Refused(f"The workbook unpacks to over {limits.WORKBOOK_BYTES >> 20} MB.")
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        workbook = CalamineWorkbook.from_filelike(_with_errors_as_text(data))
         sheets = {
             name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in workbook.sheet_names
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ZIP_DAMAGE) as error:
         raise Refused(f"It is not a workbook that can be read ({error}).") from None
     sources = {name: partial(_sheet_rows, rows) for name, rows in sheets.items() if rows}
     if not sources:
@@ -167,6 +164,22 @@ def _workbook_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) 
         name = next(name for name, source in sources.items() if source is table.source)
         table.note(f"Only the sheet “{name}” is read. Import other sheets as files of their own.")
     return table
+
+
+def _with_errors_as_text(data: bytes) -> io.BytesIO:
+    """calamine reads #REF! and the like as empty cells, which would wipe a price or a stock."""
+    if not data.startswith(b"PK"):
+        return io.BytesIO(data)
+    original, mended = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
+    if sum(entry.file_size for entry in original.infolist()) > limits.WORKBOOK_BYTES:
+        raise Refused(f"The workbook unpacks to over {limits.WORKBOOK_BYTES >> 20} MB.")
+    with zipfile.ZipFile(mended, "w") as copy:
+        for name in dict.fromkeys(original.namelist()):
+            copy.writestr(
+                name, re.sub(rb' t="e"(?=[^<>]{0,200}>)', b' t="str"', original.read(name))
+            )
+    mended.seek(0)
+    return mended
 
 
 def _sheet_rows(rows: Sequence[Sequence[object]]) -> Iterator[list[str]]:

@@ -109,7 +109,7 @@ class Table:
         for number, cells in enumerate(self.source(), 1):
             if number > limits.ROWS:
                 raise Refused(f"The file has more than {limits.ROWS:,} rows. Split it.")
-            if number <= self.header_row or not "".join(cells).strip(_INVISIBLE):
+            if number <= self.header_row or not "".join(cells).strip(_INVISIBLE + "`"):
                 continue
             alike = header[0] in cells[0]
             if not alike or [cell.strip(_INVISIBLE) for cell in cells[: len(header)]] != header:

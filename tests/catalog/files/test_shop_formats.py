@@ -56,7 +56,7 @@ Attribute 1 name,Attribute 1 value(s),Attribute 2 name,Attribute 2 value(s)
 3,variation,r-6,Ring - 6,1,1,4,,40,,id:1,Size,6,,
 1,variable,r,Ring,1,1,,,,"Sale, Jewelry > Rings",,Size,"6, 7",Metal,Gold
 4,variation,,Ring - 7,1,0,,,40,,r,Size,7,,
-2,"simple, virtual",,Pin,-1,1,,8,10,Pins\\, clips,,Color,"Red, Blue",,
+2,"simple, virtual",,Pin,-1,1,,8,10,"Pins\\, clips",,Color,"Red, Blue",,
 """
 
 

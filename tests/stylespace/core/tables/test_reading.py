@@ -105,3 +105,11 @@ def test_too_many_rows_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 2)
     with pytest.raises(Refused, match="more than 2 rows"):
         check("products", CLEAN)
+
+
+def test_an_error_cell_in_a_workbook_is_no_empty_cell():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["sku", "stock"])
+    book.active.append(["A", "#REF!"])
+    book.save(buffer)
+    assert "“#REF!” is not a number" in problems("products", buffer.getvalue())[0]

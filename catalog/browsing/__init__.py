@@ -1,0 +1,1 @@
+"""Searching, filtering and sorting the catalogue, with a count beside each choice."""

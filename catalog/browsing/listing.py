@@ -1,0 +1,79 @@
+"""The catalogue as arrays, so that filtering and counting barely slow down as it grows."""
+
+from decimal import Decimal
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from django.db.models import BigIntegerField, Case, F, QuerySet, When
+from django.db.models.functions import Cast, Coalesce, Lower, Round
+
+from catalog.models import Product, Tag
+from catalog.signals import PRODUCTS, TAGS
+from stylespace.core import bulk
+from stylespace.core.stamps import kept_until_renewed
+
+SORTS = {
+    "newest": ("Newest first", (F("listed_at").desc(nulls_last=True), "-pk")),
+    "title": ("By title", (Lower("title"), "pk")),
+    "cheapest": ("Lowest price first", (F("price").asc(nulls_last=True), "pk")),
+    "dearest": ("Highest price first", (F("price").desc(nulls_last=True), "-pk")),
+}
+STATUSES = Product.Status.values
+NO_CATEGORY, NO_PRICE = 0, -1
+
+
+class Listing:
+    """Each array is indexed by product id. `exists` is false where no product has that id."""
+
+    def __init__(self) -> None:
+        ids, *columns = bulk.columns(
+            Product.objects.all(),
+            "pk",
+            Case(*(When(status=status, then=at) for at, status in enumerate(STATUSES))),
+            Case(When(in_stock=True, then=1), default=0),
+            Coalesce("category", NO_CATEGORY),
+            Coalesce(Cast(Round(F("price") * 100), BigIntegerField()), NO_PRICE),
+        )
+        self.size = int(ids.max(initial=0)) + 1
+        spread = np.zeros((len(columns), self.size), np.int64)
+        spread[:, ids] = columns
+        self.status, self.in_stock, self.category, self.cents = spread
+        self.exists = self.among(ids)
+        self.offerable = self.exists & (self.status == 0) & (self.in_stock == 1)
+        self._orders: dict[str, np.ndarray] = {}
+
+    def among(self, ids: np.ndarray) -> np.ndarray:
+        mask = np.zeros(self.size, bool)
+        mask[ids[ids < self.size]] = True
+        return mask
+
+    def found(self, rows: QuerySet, column: str = "pk") -> np.ndarray:
+        return self.among(bulk.columns(rows, column)[0])
+
+    def order(self, sort: str) -> np.ndarray:
+        if sort not in self._orders:
+            ids = np.array(
+                Product.objects.order_by(*SORTS[sort][1]).values_list("pk", flat=True), np.int64
+            )
+            self._orders[sort] = ids[ids < self.size]
+        return self._orders[sort]
+
+    @cached_property
+    def price_bands(self) -> list[str]:
+        """Round-numbered bands with about a fifth of the products in each, such as “20-50”."""
+        priced = self.cents[self.cents > 0]
+        if not len(priced):
+            return []
+        fifths = [Decimal(int(cents)) / 100 for cents in np.quantile(priced, [0.2, 0.4, 0.6, 0.8])]
+        edges = sorted({round(price, min(1 - price.adjusted(), 2)) for price in fifths})
+        return [f"{low}-{high}" for low, high in pairwise(["", *(f"{e:f}" for e in edges), ""])]
+
+
+current = kept_until_renewed(PRODUCTS)(Listing)
+
+
+@kept_until_renewed(TAGS)
+def all_tags() -> list[np.ndarray]:
+    """The product and the value of every tag."""
+    return bulk.columns(Tag.objects.all(), "product", "value")
