@@ -14,13 +14,13 @@ from .votes import NONE, Answer, Bools, Floats, Grouped, Ints, Votes, locate, ru
 # A prior's weight is the number of votes that it takes to count as much as the prior does.
 LAPSE = 0.12  # Before any evidence: how often a tagger picks at random, by prevalence.
 LAPSE_WEIGHT = 6.0  # The team's lapse rate, towards LAPSE.
-VALUE_WEIGHT = 20.0  # One value's error rate, towards the team's.
-MIX_UP_WEIGHT = 10.0  # What a value is mistaken for, towards prevalence.
+VALUE_WEIGHT = 60.0  # One value's error rate, towards the team's.
+MIX_UP_WEIGHT = 30.0  # What a value is mistaken for, towards prevalence.
 SKILL_WEIGHT = 5.0  # A tagger's error rate, towards the team's.
-HABIT_WEIGHT = 8.0  # A row of a tagger's confusion matrix, towards all of the above.
+HABIT_WEIGHT = 32.0  # A row of a tagger's confusion matrix, towards all of the above.
 PREVALENCE_WEIGHT = 2.0
 
-ROUNDS = 40
+ROUNDS = 20
 SETTLED = 2e-4
 STORED_MIX_UPS = 2000
 
@@ -209,4 +209,4 @@ def learn(votes: Votes, known: Mapping[int, Answer]) -> OneValue:
     return model
 
 
-LOO = 1.0
+LOO = 0.0
