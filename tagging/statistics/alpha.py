@@ -7,7 +7,8 @@ import numpy as np
 from .votes import Floats, Grouped, Votes, total
 
 Z = 1.959964
-BLOCK = 256
+BLOCK = 32
+ENOUGH = 30  # Disagreements expected by chance, from which the variance is taken as it stands.
 
 
 def alpha_with_interval(overlap: Grouped) -> tuple[float, float, float] | None:
@@ -29,7 +30,7 @@ def alpha_with_interval(overlap: Grouped) -> tuple[float, float, float] | None:
     if variance > 1e-18 and 0 < observed < 1:
         trials = observed * (1 - observed) / variance
         # Seeing few disagreements, or few votes for a rare value, understates the variance.
-        trials = min(trials, max(count - products, trials * min(1, products * expected / 30)))
+        trials = min(trials, max(count - products, trials * min(1, products * expected / ENOUGH)))
     low, high = wilson(observed, trials)
     alpha = 1 - ratio
     return alpha, min(alpha, max(-1.0, 1 - high / expected)), max(alpha, 1 - low / expected)
@@ -63,17 +64,20 @@ def set_distances(overlap: Grouped) -> tuple[Floats, Floats]:
     first, second = overlap.pairs
     differ = labels[first] != labels[second]
     first, second = first[differ], second[differ]
-    order = np.argsort(labels[first])
-    rows, one, other = overlap.rows[first[order]], labels[first[order]], labels[second[order]]
-    apart, to_all = np.zeros(len(rows)), np.zeros(len(used))
+    one, other = np.sort([labels[first], labels[second]], axis=0)
+    order = np.argsort(one)
+    rows, one, other = overlap.rows[first[order]], one[order], other[order]
+    apart, to_all = np.zeros(len(rows)), np.full(len(used), float(len(labels)))
+    # The table is symmetric, so each block of sets meets only itself and those after it.
     for start in range(0, len(used), BLOCK):
-        block = slice(start, start + BLOCK)
-        shared = member[block] @ member.T
-        alike = lengths[block, None] + lengths
+        end = start + BLOCK
+        shared = member[start:end] @ member[start:].T
+        alike = lengths[start:end, None] + lengths[start:]
         alike -= shared
         np.divide(shared, alike, out=alike)
-        to_all[block] = len(labels) - alike @ counts
-        here = slice(*np.searchsorted(one, [start, start + BLOCK]))
-        apart[here] = 1 - alike[one[here] - start, other[here]]
+        to_all[start:end] -= alike @ counts[start:]
+        to_all[end:] -= counts[start:end] @ alike[:, BLOCK:]
+        here = slice(*np.searchsorted(one, [start, end]))
+        apart[here] = 1 - alike[one[here] - start, other[here] - start]
     products = len(overlap.ids)
     return 2 * total(rows, apart, products), total(overlap.rows, to_all[labels], products)

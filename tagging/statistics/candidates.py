@@ -32,7 +32,7 @@ class Verdicts(NamedTuple):
     overturned: Bools
 
 
-def commonest(values: Ints, counts: Floats) -> Ints:
+def commonest(values: Ints, counts: Floats | Ints) -> Ints:
     return values[np.argsort(-counts, kind="stable")[:COMMON]]
 
 
@@ -64,23 +64,15 @@ def candidates(
     return Candidates(runs(row)[0], row, ids[keys % width], support, candidate, voter, named)
 
 
-def informative(
-    votes: Votes, known: Mapping[int, Answer]
-) -> tuple[Grouped, Floats, dict[int, Answer]]:
-    """Products to learn from, how many each stands for, and known answers by position.
+def checked(votes: Votes, known: Mapping[int, Answer]) -> tuple[Grouped, dict[int, Answer]]:
+    """The products with a second vote or a known answer, and those answers by position.
 
-    Most products have one vote, and all those with the same tagger and answer are kept as one.
+    A lone vote always agrees with itself. Nor do lone votes show bias: somebody who was handed
+    all the rings answers "ring" all day.
     """
     grouped = votes.grouped
     is_known = locate(np.array(sorted(known), dtype=np.int64), grouped.ids) < len(known)
-    lone = np.flatnonzero((grouped.sizes == 1) & ~is_known)
-    alone = grouped.votes.take(grouped.starts[lone])
-    keys = np.unique(alone.taggers, return_inverse=True)[1] * len(votes.sets) + alone.labels
-    _, first, alike = np.unique(keys, return_index=True, return_counts=True)
-    copies = np.ones(len(grouped.ids))
-    copies[lone] = 0
-    copies[lone[first]] = alike
-    kept = copies > 0
+    kept = is_known | (grouped.sizes > 1)
     grouped = grouped.keep(kept)
     rows = np.flatnonzero(is_known[kept]).tolist()
-    return grouped, copies[kept], {row: known[int(grouped.ids[row])] for row in rows}
+    return grouped, {row: known[int(grouped.ids[row])] for row in rows}

@@ -11,7 +11,7 @@ from .one_value import OneValue
 from .several_values import SeveralValues
 from .votes import Answer, Bools, Floats, Ints, Votes
 
-SURE = 0.75  # Below this confidence another vote is worth asking for.
+SURE = 0.55  # Below this confidence another vote is worth asking for.
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,6 @@ class Decisions:
 
 def fit(votes: Votes, known: Mapping[int, Answer] | None = None) -> Reliability:
     """`known` holds gold and reviewed answers by product, which are taken as true."""
-    if not len(votes.products):
-        return Reliability()
     if votes.several:
         learned = Reliability(several=several_values.learn(votes, known or {}))
     else:

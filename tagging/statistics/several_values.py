@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .candidates import Candidates, Verdicts, candidates, commonest, informative
+from .candidates import Candidates, Verdicts, candidates, checked, commonest
 from .storing import keyed, unkeyed
 from .votes import Answer, Floats, Grouped, Ints, Votes, locate, total
 
@@ -16,7 +16,7 @@ SLIP = 0.08  # Before any evidence: how often a tagger ticks a value at random, 
 TEAM_WEIGHT = 6.0
 VALUE_WEIGHT = 20.0
 SKILL_WEIGHT = 5.0
-ROUNDS = 20
+ROUNDS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,9 @@ class SeveralValues:
 
 
 def learn(votes: Votes, known: Mapping[int, Answer]) -> SeveralValues:
-    grouped, copies, answers = informative(votes, known)
+    grouped, answers = checked(votes, known)
+    if not len(grouped.ids):
+        return SeveralValues()
     truth = [(row, value) for row, answer in answers.items() for value in answer]
     true_rows, true_values = np.array(truth, dtype=np.int64).reshape(-1, 2).T
     vote, said = grouped.votes.named()
@@ -105,26 +107,16 @@ def learn(votes: Votes, known: Mapping[int, Answer]) -> SeveralValues:
     width = len(values) + 1
     taggers, voter = np.unique(grouped.votes.taggers, return_inverse=True)
 
-    # Prevalence comes from every vote; a tagger is judged only where somebody else looked too.
-    voice = (copies / grouped.sizes)[grouped.rows[vote]]
-    products = np.column_stack(
-        [total(locate(values, said), voice, width), np.full(width, copies.sum())]
-    )
+    with_value = total(locate(values, said), 1 / grouped.sizes[grouped.rows[vote]], width)
+    products = np.column_stack([with_value, np.full(width, len(grouped.ids))])
     model = SeveralValues(
         taggers, values, np.zeros((len(taggers) + 1, 4)), np.pad(products, ((0, 0), (4, 0)))
     )
-    settled = np.zeros(len(grouped.ids), dtype=bool)
-    settled[list(answers)] = True
-    checked = settled | (grouped.sizes > 1)
-    true_rows = (checked.cumsum() - 1)[true_rows]
-    voter, settled, grouped = voter[checked[grouped.rows]], settled[checked], grouped.keep(checked)
 
     # The common values that nobody ticked show how often all of a product's taggers miss one.
-    options = candidates(
-        grouped, *grouped.votes.named(), model.common, also=(true_rows, true_values)
-    )
+    options = candidates(grouped, vote, said, model.common, also=(true_rows, true_values))
     value = locate(values, options.values)
-    pinned = settled[options.rows]
+    pinned = np.isin(options.rows, list(answers))
     is_true = np.isin(
         (options.rows * width + value)[pinned], true_rows * width + locate(values, true_values)
     )
