@@ -124,9 +124,7 @@ def compare(data: Path) -> None:
     if live:
         print(f"CPU: {our_time:.2f} s against {peer_time:.2f} s, {peer_time / our_time:.1f}×")
     else:
-        print(
-            f"CPU: {our_time:.2f} s. Install crowd-kit to time it; its scores are from peers.csv."
-        )
+        print(f"CPU: {our_time:.2f} s. Without crowd-kit, its scores come from peers.csv.")
 
 
 def shuffled(votes: Votes, rng: np.random.Generator) -> Votes:

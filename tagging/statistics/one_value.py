@@ -129,7 +129,8 @@ class OneValue:
         best = best[runs(options.rows[best])[0]]
         most = np.maximum.reduceat(options.support, options.starts)
         tied = total(options.rows, options.support == most[options.rows], len(most)) > 1
-        answers = [() if won == NONE else (won,) for won in options.values[best].tolist()]
+        winners = options.values[best].tolist()
+        answers: list[Answer] = [() if won == NONE else (won,) for won in winners]
         return Verdicts(answers, chance[best], tied, options.support[best] < most)
 
     def as_json(self) -> dict[str, Any]:

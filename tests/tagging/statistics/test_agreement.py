@@ -47,8 +47,8 @@ def test_alpha_matches_the_krippendorff_package(table, several):
     assert found.alpha_low <= found.alpha <= found.alpha_high <= 1
 
 
-@given(tables(st.none() | any_values))
 @patch("tagging.statistics.alpha.BLOCK", 3)
+@given(table=tables(st.none() | any_values))
 def test_alpha_on_sets_matches_the_package_given_jaccards_distance(table):
     votes = cast(table, several=True)
     assume(measure(votes).alpha is not None)

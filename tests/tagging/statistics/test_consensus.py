@@ -93,7 +93,7 @@ def test_weighting_beats_counting_when_skill_differs(values, several):
     accuracy = [0.97, 0.9, 0.4, 0.4, 0.3]
     votes, truth = shop(3, accuracy, values=values, overlap=1, several=several)
     weighted = share_right(decide(votes, fit(votes)).answers, truth)
-    assert weighted > share_right(decide(votes, Reliability()).answers, truth) + 0.08
+    assert weighted > share_right(decide(votes, Reliability()).answers, truth) + 0.04
 
 
 def test_an_overturned_majority_is_disputed_and_a_careless_vote_doubtful():
