@@ -11,11 +11,12 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from catalog import signals, tags
-from catalog.models import Change, Product
+from catalog.models import Change, Keyword, Product
 from stylespace.core import stamps
-from stylespace.core.bulk import chunks
+from stylespace.core.bulk import CHUNK, chunks
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
+from stylespace.core.turns import take_turn
 
 
 class Recorder:
@@ -52,7 +53,7 @@ def _plain(value: Any) -> Any:
 def recording(user: User | None, description: str) -> Iterator[Recorder]:
     """One transaction. Edits take turns, so what is checked inside it stays true."""
     with transaction.atomic():
-        stamps.renew(signals.TAXONOMY)
+        take_turn()
         recorder = Recorder(Change(user=user, description=description))
         yield recorder
         if recorder.change.steps:
@@ -63,7 +64,7 @@ def recording(user: User | None, description: str) -> Iterator[Recorder]:
 def undo(change: Change, user: User) -> None:
     try:
         with transaction.atomic():
-            stamps.renew(signals.TAXONOMY)
+            take_turn()
             pending = Change.objects.filter(pk=change.pk, undone_at=None)
             if not pending.update(undone_at=timezone.now(), undone_by=user):
                 raise Refused("This has already been undone.")
@@ -86,8 +87,17 @@ def _revert(step: dict[str, Any]) -> None:
 
 
 def _follow_up(change: Change) -> None:
-    signals.products_changed()
-    signals.taxonomy_changed()
+    def touched(model: type[Model]) -> list[int]:
+        steps = (step for step in change.steps if step["model"] == model._meta.label)
+        return sorted({pk for step in steps for pk in step["ids"]})
+
+    stamps.renew(signals.TAXONOMY)
     if change.attributes:
-        keywords = [pk for s in change.steps if s["model"] == "catalog.Keyword" for pk in s["ids"]]
-        tags.settle_attributes(change.attributes, keywords)
+        tags.settle_attributes(change.attributes, touched(Keyword))
+    products = touched(Product)
+    if 0 < len(products) <= CHUNK and all(s["model"] == Product._meta.label for s in change.steps):
+        signals.products_changed(products)
+        signals.tags_changed()
+    else:
+        signals.products_changed()
+        signals.taxonomy_changed(change.attributes)

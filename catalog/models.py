@@ -56,11 +56,25 @@ class Value(Named):
     attribute = models.ForeignKey(Attribute, models.PROTECT, related_name="values")
     definition = models.TextField(blank=True)
     synonyms = models.JSONField(default=list)
+    examples = models.JSONField(default=list)  # The hashes of photos that show it.
+    split = models.BooleanField(
+        default=False
+    )  # No longer offered, but a tag until it is re-tagged.
     position = models.IntegerField(default=0)
     retired = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["attribute", "key"], name="value_name")]
+
+
+class Wording(models.Model):
+    """An edit to a definition, so that agreement can be set side by side before and after it."""
+
+    attribute = models.ForeignKey(Attribute, models.CASCADE, related_name="wordings")
+    version = models.IntegerField()
+    subject = models.CharField(max_length=NAME)
+    text = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
 
 
 class Keyword(models.Model):
@@ -174,6 +188,11 @@ class Answer(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["product", "attribute", "source"], name="one_answer")
+        ]
+        indexes = [
+            models.Index(
+                fields=["attribute", "product"], condition=models.Q(disputed=True), name="disputes"
+            )
         ]
 
 

@@ -14,6 +14,7 @@ from stylespace.core.errors import Refused
 from stylespace.core.fetching import fetch
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.turns import take_turn
 
 State = Photo.State
 UPLOADED = 10_000  # The position of uploads: after the photos that a file lists.
@@ -28,6 +29,7 @@ def refresh_covers(products: Collection[int]) -> None:
 def add(product: Product, data: bytes) -> None:
     digest = images.store(data)
     with transaction.atomic():
+        take_turn()
         if not product.photos.filter(digest=digest, state=State.READY).exists():
             product.photos.create(digest=digest, state=State.READY, position=UPLOADED)
         refresh_covers([product.pk])
@@ -35,12 +37,14 @@ def add(product: Product, data: bytes) -> None:
 
 @transaction.atomic
 def remove(photo: Photo) -> None:
+    take_turn()
     photo.delete()
     refresh_covers([photo.product_id])
 
 
 @transaction.atomic
 def make_main(photo: Photo) -> None:
+    take_turn()
     Photo.objects.filter(product=photo.product_id).update(chosen=False)
     Photo.objects.filter(pk=photo.pk).update(chosen=True)
     refresh_covers([photo.product_id])
@@ -79,6 +83,7 @@ def _fetch_some(progress: Progress) -> str:
     with ThreadPoolExecutor(8) as pool:
         results = dict(zip(urls, pool.map(_download, urls), strict=True))
     with transaction.atomic():
+        take_turn()
         for photo in photos:
             waiting.filter(pk=photo.pk).update(**results[photo.source])
         refresh_covers({photo.product_id for photo in photos})

@@ -14,6 +14,7 @@ from stylespace.core.bulk import chunks
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
 from stylespace.core.names import name_key, words
+from stylespace.core.turns import take_turn
 
 OPTION_FIELDS = ("size", "colour", "options")
 
@@ -22,6 +23,7 @@ def plain_size(size: str) -> str:
     """“7”, “size-7” and “Size 7” are one size. Shopify's handle for 7.5 is “size-7-5”."""
     size = re.sub(r"^size-(\d+)-(5|25|75)$", r"\1.\2", size)
     size = re.sub(r"^(?:ring[- ])?size(?:[-_:. ]+|(?=\d))(?=.)", "", size, flags=re.IGNORECASE)
+    size = re.sub(r"^(\d+)(?: 1/2| ?½)$", r"\1.5", size)
     if re.fullmatch(r"\d+[.,]\d{1,2}", size):
         return size.replace(",", ".").rstrip("0").rstrip(".")
     return size.upper() if re.fullmatch(r"(\d?x*[sl]|m)", size, re.IGNORECASE) else size
@@ -32,11 +34,11 @@ def variant_key(variant: Variant) -> tuple[str, ...]:
 
 
 def derive(product: Product, variants: Sequence[Variant], keywords: Iterable[str]) -> None:
-    """Sets what follows from the variants. The product's price is the lowest of theirs."""
+    """Sets what follows from the variants. Where prices differ, each keeps its own."""
     prices = [product.price if variant.price is None else variant.price for variant in variants]
     product.price = min((price for price in prices if price is not None), default=None)
     for variant, price in zip(variants, prices, strict=True):
-        variant.price = None if price == product.price else price
+        variant.price = price if len(set(prices)) > 1 else None
     product.in_stock = any(variant.available for variant in variants)
     texts = [product.sku, product.title, product.brand, product.composition, product.description]
     texts += [*keywords, *(f"{variant.sku} {variant.colour}" for variant in variants)]
@@ -52,6 +54,7 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
         raise Refused("Two variants have the same size, colour and options.")
     try:
         with transaction.atomic():
+            take_turn()
             taxonomy = GrowingTaxonomy()
             category_id = taxonomy.need_category(category).pk if category else None
             moved = category_id != product.category_id
@@ -67,7 +70,7 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
                 variant.product = product
                 variant.save()
             taxonomy.announce()
-            signals.products_changed()
+            signals.products_changed([product.pk])
             if moved or new:
                 signals.tags_changed()
     except IntegrityError:

@@ -1,25 +1,31 @@
 """How the catalogue tells the other apps that it has changed."""
 
+from collections.abc import Sequence
+
 from django.dispatch import Signal
 
 from stylespace.core import stamps
 
 PRODUCTS, TAGS, TAXONOMY = "products", "tags", "taxonomy"
 
-# Products' tags or categories differ. Sent inside the write's transaction.
-changed = Signal()
+# Each is sent inside the write's transaction.
+changed = Signal()  # Products' tags or categories differ.
+products_saved = Signal()  # `products` were added or edited.
+taxonomy_edited = Signal()  # Answers to `attributes` may now mean something else.
 
 
 def tags_changed() -> None:
     stamps.renew(TAGS)
-    changed.send(sender=None)
+    changed.send(None)
 
 
-def products_changed() -> None:
-    """Anything about products other than their tags: status, stock, price, text."""
+def products_changed(products: Sequence[int] = ()) -> None:
     stamps.renew(PRODUCTS)
+    if products:
+        products_saved.send(None, products=products)
 
 
-def taxonomy_changed() -> None:
+def taxonomy_changed(attributes: Sequence[int] = ()) -> None:
     stamps.renew(TAXONOMY)
+    taxonomy_edited.send(None, attributes=attributes)
     tags_changed()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 
 from catalog import signals
@@ -15,6 +15,7 @@ from stylespace.core import bulk
 from stylespace.core.fields import Ids
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import QUICK, JobKind, Progress
+from stylespace.core.turns import take_turn
 
 Question = tuple[int, int]  # A product and an attribute.
 ProductKeyword = Product.keywords.through
@@ -26,21 +27,14 @@ class Given(NamedTuple):
     disputed: bool = False
 
 
-def lock(products: Collection[int]) -> None:
-    """Makes writers of these products' tags take turns. On SQLite, all writers already do."""
-    if connection.features.has_select_for_update:
-        rows = Product.objects.filter(pk__in=products).order_by("pk")
-        list(rows.select_for_update(no_key=True).values_list("pk"))
-
-
 @transaction.atomic(savepoint=False)
 def set_answers(source: Source, answers: Mapping[Question, Given | None]) -> None:
     """Replaces this source's answers (None withdraws one), and derives the tags again."""
+    take_turn()
     by_product: dict[int, list[Question]] = defaultdict(list)
     for question in answers:
         by_product[question[0]].append(question)
     for products in bulk.chunks(sorted(by_product)):
-        lock(products)
         stored = Answer.objects.filter(product__in=products, source=source)
         stale = [
             row[0] for row in stored.values_list("pk", "product", "attribute") if row[1:] in answers
@@ -60,30 +54,47 @@ def set_answers(source: Source, answers: Mapping[Question, Given | None]) -> Non
         settle(products)
 
 
+def winning(
+    taxonomy: Taxonomy, answers: Iterable[tuple[int, int, Ids]]
+) -> dict[int, tuple[int, Ids]]:
+    """Each attribute's source and values, from one product's (attribute, source, values) rows."""
+
+    def precedence(answer: tuple[int, int, Ids]) -> tuple[bool, int, bool]:
+        attribute, source, values = answer
+        own = not taxonomy.all_attributes[attribute].merged_into_id
+        return not taxonomy.awaits_retag(values), source, own
+
+    ranked = sorted(answers, key=precedence)
+    return {taxonomy.attribute(pk).pk: (source, values) for pk, source, values in ranked}
+
+
 def accept(
     taxonomy: Taxonomy, answers: Iterable[tuple[int, int, Ids]], keyword_values: Iterable[int]
 ) -> dict[int, int]:
-    """One product's accepted values and their sources, from (attribute, source, values) rows."""
-    winners: dict[int, tuple[int, Ids]] = {}
-    for attribute, source, values in answers:
-        if source > winners.get(attribute, (0,))[0]:
-            winners[attribute] = (source, values)
+    """One product's accepted values, and their sources."""
+    winners = winning(taxonomy, answers)
     accepted: dict[int, int] = {}
     offered: dict[int, dict[int, int]] = defaultdict(dict)
-    for attribute, (source, values) in winners.items():
+    for asked, (source, values) in winners.items():
         for pk in taxonomy.live(values):
             home = taxonomy.all_values[pk].attribute_id
-            (accepted if home == attribute else offered[home])[pk] = source
+            (accepted if home == asked else offered[home])[pk] = source
     for pk in taxonomy.live(keyword_values):
         offered[taxonomy.all_values[pk].attribute_id].setdefault(pk, Source.IMPORT.value)
     # Mapped keywords, and values that have moved here from another attribute, add to an answer
     # that does not outrank them. Where one value is allowed and they offer two, neither is taken.
-    for attribute, extras in offered.items():
-        rank, own = winners.get(attribute, (0, ()))
+    for home, extras in offered.items():
+        rank, own = winners.get(home, (0, ()))
         extras = {pk: source for pk, source in extras.items() if source >= rank}
-        several = taxonomy.all_attributes[attribute].kind == Attribute.Kind.SEVERAL
-        if rank != Source.REVIEWER and (several or (len(extras) == 1 and not own)):
+        several = taxonomy.all_attributes[home].kind == Attribute.Kind.SEVERAL
+        if rank != Source.REVIEWER and (several or (len(extras) == 1 and not taxonomy.live(own))):
             accepted = extras | accepted
+    # One tagger's stone colour must not outlive the verdict that there is no stone.
+    for attribute in taxonomy.asking_order:
+        source, values = winners.get(attribute.pk, (0, ()))
+        triggers = taxonomy.triggers(attribute) if source == Source.CONSENSUS else None
+        if triggers and attribute.parent_id in winners and accepted.keys().isdisjoint(triggers):
+            accepted = {pk: accepted[pk] for pk in accepted.keys() - taxonomy.live(values)}
     return accepted
 
 
@@ -112,20 +123,13 @@ def settle(products: Sequence[int]) -> None:
 
 def settle_attributes(attributes: Collection[int], keywords: Collection[int] = ()) -> None:
     """After a change to the taxonomy: the first chunk at once, and the rest in a job."""
-    taxonomy = index.current()
-    # Answers to another attribute count too, if their values have moved to one of these.
-    origins = {
-        value.attribute_id
-        for value in taxonomy.all_values.values()
-        if taxonomy.value(value.pk).attribute_id in attributes
-    } | set(attributes)
+    origins = index.current().origins(attributes)
     answered = Answer.objects.filter(attribute__in=origins).values_list("product", flat=True)
     by_keyword = ProductKeyword.objects.filter(
         Q(keyword__in=keywords) | Q(keyword__value__attribute__in=origins)
     )
     products = sorted({*answered, *by_keyword.values_list("product", flat=True)})
     now, later = products[: bulk.CHUNK], products[bulk.CHUNK :]
-    lock(now)
     settle(now)
     if later:
         bulk.insert(Unsettled, ["product"], ((pk,) for pk in later))
@@ -136,7 +140,7 @@ def _settle_the_rest(progress: Progress) -> str:
     done, total = 0, Unsettled.objects.count()
     while products := list(Unsettled.objects.values_list("pk", flat=True)[:500]):
         with transaction.atomic():
-            lock(products)
+            take_turn()
             Unsettled.objects.filter(pk__in=products).delete()
             settle(products)
         done += len(products)

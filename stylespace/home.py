@@ -1,5 +1,6 @@
 """The home page: each role lands on its own work, and a new shop on its first steps."""
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,7 +10,8 @@ from catalog.taxonomy import index
 from recommender.models import Event, Member
 from stylespace.core.models import Job, User
 from stylespace.core.roles import Request, for_staff
-from tagging.models import Vote
+from tagging import review
+from tagging.models import Proposal, Vote
 
 
 @for_staff
@@ -32,6 +34,10 @@ def home(request: Request) -> HttpResponse:
         "members": Member.objects.count(),
         "uncategorised": active.filter(category=None).count(),
         "failed_photos": Photo.objects.filter(state=Photo.State.FAILED).count(),
+        "to_review": len(review.waiting()),
+        "proposals": Proposal.objects.filter(accepted=None).count(),
+        "unfetched": settings.FETCH_PHOTOS
+        and Photo.objects.filter(state=Photo.State.WAITING).count(),
         "failed_jobs": Job.objects.exclude(error="").count(),
         "newest": for_tiles(active).order_by("-pk")[:12],
     }

@@ -1,6 +1,5 @@
-"""Casting votes, which become tags at once."""
+"""Storing votes, which become tags at once."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -8,57 +7,65 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
-from catalog import tags
-from catalog.models import Source
 from catalog.taxonomy import index
 from stylespace.core import bulk
 from stylespace.core.fields import Ids
-from tagging.models import Vote
+from stylespace.core.turns import take_turn
+from tagging import consensus, refitting
+from tagging.models import MEASURED, Vote
+from tagging.queue import planning
+
+State = Vote.State
 
 
 class Said(NamedTuple):
     product: int
     attribute: int
     tagger: int
+    about: int
     state: int
     values: Ids
+    reason: int
+    milliseconds: int = 0
     at: datetime | None = None
+    version: int = 0  # Of the definitions that she saw, if not today's.
+    ballot: int | None = None
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record(said: Sequence[Said]) -> None:
-    """For up to a chunk of products."""
-    products, now, taxonomy = {vote.product for vote in said}, timezone.now(), index.current()
-    tags.lock(products)
-    current = Vote.objects.filter(product__in=products, current=True)
-    rows = current.values_list("product", "attribute", "tagger", "pk")
-    earlier = {row[:3]: row[3] for row in rows}
-    for chunk in bulk.chunks(earlier[vote[:3]] for vote in said if vote[:3] in earlier):
-        Vote.objects.filter(pk__in=chunk).update(current=False)
+    """For up to a chunk of products. Each vote supersedes its tagger's earlier one."""
+    products = sorted({vote.product for vote in said})
+    take_turn()
+    new = {vote[:4]: vote for vote in said}
+    earlier = Vote.objects.filter(product__in=products, tagger__in={vote.tagger for vote in said})
+    latest, replaced, unmeasured = {}, [], []
+    for *key, pk in earlier.order_by("pk").values_list(*Said._fields[:4], "pk"):
+        if vote := new.get(tuple(key)):
+            latest[vote[:4]] = pk
+            replaced.append(pk)
+            if vote.reason in MEASURED:
+                unmeasured.append(pk)
+    for field, ids in (("current", replaced), ("measured", unmeasured)):
+        for chunk in bulk.chunks(ids):
+            Vote.objects.filter(pk__in=chunk).update(**{field: False})
+    now, attributes = timezone.now(), index.current().all_attributes
     bulk.insert(
         Vote,
-        [*Said._fields, "supersedes", "version", "current"],
+        [*Said._fields, "supersedes", "current", "measured"],
         (
             (
-                *v[:-1],
-                v.at or now,
-                earlier.get(v[:3]),
-                taxonomy.attribute(v.attribute).version,
-                True,
+                *vote[:8],
+                vote.at or now,
+                vote.version or attributes[vote.attribute].version,
+                vote.ballot,
+                latest.get(key),
+                vote.state != State.WITHDRAWN,
+                vote.state != State.WITHDRAWN and vote.reason in MEASURED and not vote.about,
             )
-            for v in said
+            for key, vote in new.items()
         ),
     )
-    cast = defaultdict(list)
-    sure = current.exclude(state=Vote.State.UNSURE).order_by("-pk")
-    for product, attribute, values in sure.values_list("product", "attribute", "values"):
-        cast[product, attribute].append(values)
-    tags.set_answers(Source.CONSENSUS, {vote[:2]: _majority(cast[vote[:2]]) for vote in said})
-
-
-def _majority(votes: list[Ids]) -> tags.Given | None:
-    ranked = Counter(votes).most_common(2)
-    if not ranked:
-        return None
-    tied = len(ranked) == 2 and ranked[0][1] == ranked[1][1]
-    return tags.Given(ranked[0][0], ranked[0][1] / len(votes), tied)
+    consensus.update({(vote.product, vote.attribute) for vote in said})
+    planning.plan(products)
+    refitting.ask({vote.attribute for vote in said})

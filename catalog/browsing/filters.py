@@ -72,7 +72,7 @@ class Filters:
         for attribute, values in self.values.items():
             yield attribute, self._tagged(values)
         for word in words(self.text)[:SEARCH_WORDS]:
-            yield f"word {word}", self._word(word)
+            yield f"word {word}", self._word(word.removesuffix("s") if len(word) > 3 else word)
         if self.text and not words(self.text):
             yield "text", shop.found(Product.objects.filter(title__contains=self.text))
 

@@ -56,7 +56,7 @@ def _unpack(data: bytes) -> Source:
 def _product(name: str, skus: Skus) -> int | None:
     path = PurePosixPath(name.replace("\\", "/"))
     # Only a short number or a word is a suffix: R100-07 may be a colour that we do not stock.
-    bare = re.sub(r"(?:[-_ ](?:[1-9]\d?|[a-zA-Z]+)| ?\(\d+\))$", "", path.stem)
+    bare = re.sub(r"(?:_\d\d?|[-_ ](?:[1-9]\d?|[a-zA-Z]+)| ?\(\d+\))$", "", path.stem)
     return skus.find(path.parent.name) or skus.find(path.stem) or skus.find(bare)
 
 

@@ -1,6 +1,9 @@
 """Finding the products that another kind of file names."""
 
-from catalog.models import Product
+from collections.abc import Iterable
+from functools import cached_property
+
+from catalog.models import Product, Variant
 from stylespace.core.tables.table import BadCell, Row, ruined
 
 HEADINGS = "sku|product sku|product id|product code|item number|item id|product|handle"
@@ -14,16 +17,31 @@ def ruined_cause(sku: str) -> str:
 
 
 class Skus:
-    """Case matters only where two products differ by nothing else."""
+    """A variant's own SKU, or another case, also finds a product if it fits only one."""
 
     def __init__(self) -> None:
         self.exact = dict(Product.objects.values_list("sku", "pk"))
-        self.folded: dict[str, int | None] = {}
-        for sku, pk in self.exact.items():
-            self.folded[sku.casefold()] = None if sku.casefold() in self.folded else pk
+
+    @cached_property
+    def _folded(self) -> dict[str, int | None]:
+        return _unique((sku.casefold(), pk) for sku, pk in self.exact.items())
+
+    @cached_property
+    def by_variant(self) -> dict[str, int | None]:
+        return _unique(Variant.objects.exclude(sku="").values_list("sku", "product"))
+
+    @cached_property
+    def _unpadded(self) -> dict[str, str]:
+        return {sku.lstrip("0"): sku for sku in self.exact if sku.startswith("0")}
 
     def find(self, sku: str) -> int | None:
-        return self.exact.get(sku) or self.folded.get(sku.casefold())
+        return self.exact.get(sku) or self._folded.get(sku.casefold()) or self.by_variant.get(sku)
+
+    def refuse_unpadded(self, sku: str) -> None:
+        if padded := self._unpadded.get(sku):
+            raise BadCell(
+                "sku", f"“{sku}” looks like {padded}, less zeros that a spreadsheet dropped."
+            )
 
     def read(self, row: Row) -> int:
         sku = row.name("sku", required=True)
@@ -31,4 +49,12 @@ class Skus:
             raise BadCell("sku", ruined_cause(sku))
         if pk := self.find(sku):
             return pk
+        self.refuse_unpadded(sku)
         raise BadCell("sku", f"No product has the SKU “{sku}”. Import the products first.")
+
+
+def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int | None]:
+    found: dict[str, int | None] = {}
+    for key, pk in pairs:
+        found[key] = pk if found.get(key, pk) == pk else None
+    return found

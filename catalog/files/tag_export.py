@@ -43,4 +43,5 @@ EXPORT = ExportKind(
     _rows,
     listed="sku",
     roles=[Role.STYLIST],
+    needs=["tags", "consensus"],
 )

@@ -293,6 +293,8 @@ class Migration(migrations.Migration):
                 ("former_keys", models.JSONField(default=list)),
                 ("definition", models.TextField(blank=True)),
                 ("synonyms", models.JSONField(default=list)),
+                ("examples", models.JSONField(default=list)),
+                ("split", models.BooleanField(default=False)),
                 ("position", models.IntegerField(default=0)),
                 ("retired", models.BooleanField(default=False)),
                 (
@@ -404,6 +406,29 @@ class Migration(migrations.Migration):
                 "ordering": ["pk"],
             },
         ),
+        migrations.CreateModel(
+            name="Wording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.IntegerField()),
+                ("subject", models.CharField(max_length=255)),
+                ("text", models.TextField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "attribute",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="wordings",
+                        to="catalog.attribute",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="attribute",
             constraint=models.UniqueConstraint(fields=("key",), name="attribute_name"),
@@ -416,6 +441,14 @@ class Migration(migrations.Migration):
             model_name="product",
             index=models.Index(
                 fields=["status", "in_stock", "category", "price"], name="product_facets"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(
+                condition=models.Q(("disputed", True)),
+                fields=["attribute", "product"],
+                name="disputes",
             ),
         ),
         migrations.AddConstraint(

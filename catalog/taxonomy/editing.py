@@ -1,13 +1,13 @@
 """Adding attributes and values, and changing what they say."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import F
 
 from catalog import changes
 from catalog.categories import give_name
-from catalog.models import Answer, Attribute, Value
+from catalog.models import Answer, Attribute, Value, Wording
 from catalog.taxonomy.growing import GrowingTaxonomy
 from catalog.taxonomy.index import RESERVED, Taxonomy
 from stylespace.core.errors import Refused, Stale, fingerprint
@@ -17,21 +17,38 @@ from stylespace.core.names import name_key, tidy
 Kind = Attribute.Kind
 
 
-def add_attribute(name: str, kind: str, user: User | None, **fields: Any) -> Attribute:
+def add_attribute(
+    name: str, kind: str, user: User | None, values: Sequence[str] = (), **fields: Any
+) -> Attribute:
     with changes.recording(user, f"Added the attribute {tidy(name)}") as edit:
         taxonomy = GrowingTaxonomy()
         _refuse_twin(taxonomy.find_attribute(name), name)
         attribute = taxonomy.need_attribute(tidy(name), kind)
-        _introduce(edit, taxonomy, attribute, fields)
+        for value in values:
+            taxonomy.need_value(attribute, value)
+        introduce(edit, taxonomy, attribute, fields)
     return attribute
 
 
 def add_value(attribute: Attribute, name: str, user: User | None, **fields: Any) -> Value:
     with changes.recording(user, f"Added {tidy(name)} to {attribute}") as edit:
-        taxonomy = GrowingTaxonomy()
-        _refuse_twin(taxonomy.find_value(attribute, name), name)
-        value = taxonomy.need_value(taxonomy.all_attributes[attribute.pk], tidy(name))
-        _introduce(edit, taxonomy, value, fields)
+        return new_value(edit, GrowingTaxonomy(), attribute, name, fields)
+
+
+def new_value(
+    edit: changes.Recorder,
+    taxonomy: GrowingTaxonomy,
+    attribute: Attribute,
+    name: str,
+    fields: Mapping[str, Any],
+) -> Value:
+    if attribute.kind == Kind.YES_NO:
+        raise Refused(f"{attribute} takes yes or no, and no other value.")
+    twin = taxonomy.find_value(attribute, name)
+    if twin and not (twin.retired and not twin.merged_into_id):  # A retired one comes back.
+        _refuse_twin(twin, name)
+    value = taxonomy.need_value(taxonomy.all_attributes[attribute.pk], tidy(name))
+    introduce(edit, taxonomy, value, fields)
     return value
 
 
@@ -42,7 +59,7 @@ def edit_row(
     renamed = f" and renamed it to {tidy(name)}" if tidy(name) != row.name else ""
     with changes.recording(user, f"Edited {full_name(row)}{renamed}") as edit:
         taxonomy = GrowingTaxonomy()
-        fresh = (taxonomy.all_values if isinstance(row, Value) else taxonomy.all_attributes)[row.pk]
+        fresh = taxonomy.same(row)
         if fingerprint(fresh) != seen:
             raise Stale
         if renamed and isinstance(fresh, Value):
@@ -75,10 +92,14 @@ def revise(
     if edit:
         attribute = row.attribute_id if isinstance(row, Value) else row.pk
         edit.set(row, **differing)
-        if differing.keys() & {"kind", "retired"}:
+        if differing.keys() & {"kind", "retired", "parent_id", "parent_values"}:
             edit.retag(attribute)
         if "definition" in differing:
             Attribute.objects.filter(pk=attribute).update(version=F("version") + 1)
+            version = Attribute.objects.get(pk=attribute).version
+            Wording.objects.create(
+                attribute_id=attribute, version=version, subject=row.name, text=row.definition
+            )
     return True
 
 
@@ -112,7 +133,7 @@ def _refuse_twin(twin: Attribute | Value | None, name: str) -> None:
     raise Refused(f"“{twin}” already exists{', but is retired' if twin.retired else ''}.")
 
 
-def _introduce(
+def introduce(
     edit: changes.Recorder, taxonomy: Taxonomy, row: Attribute | Value, fields: Mapping[str, Any]
 ) -> None:
     """Logs the addition as leaving retirement, so that undoing it loses no vote cast since."""

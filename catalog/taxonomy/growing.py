@@ -18,7 +18,8 @@ class GrowingTaxonomy(Taxonomy):
 
     def __init__(self, write: bool = True) -> None:
         super().__init__()
-        self.write, self.grown = write, False
+        self.write = write
+        self.added: dict[str, list[str]] = {}
         self._stand_ins = count(-1, -1)
 
     def need_category(self, name: str) -> Category:
@@ -71,11 +72,13 @@ class GrowingTaxonomy(Taxonomy):
 
     def announce(self) -> None:
         """Call it before the additions are used."""
-        if self.write and self.grown:
+        if self.write and self.added:
             signals.taxonomy_changed()
 
     def _add(self, row: Named, by_id: dict, by_key: dict[str, int]) -> None:
-        row.key, self.grown = name_key(row.name), True
+        row.key = name_key(row.name)
+        kind = {Category: "categories", Attribute: "attributes", Value: "values"}[type(row)]
+        self.added.setdefault(kind, []).append(row.name)
         if self.write:
             row.save()
         else:

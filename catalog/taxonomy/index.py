@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache, cached_property
 from typing import TypeVar
 
 from catalog.models import Attribute, Category, Named, Value
@@ -37,6 +38,7 @@ class Taxonomy:
         for value in self.all_values.values():
             value.attribute = self.all_attributes[value.attribute_id]
             self.values_by_attribute[value.attribute_id].append(value)
+        self.triggers = cache(self._triggers)
         self._categories = _by_key(self.all_categories.values())
         self._attributes = _by_key(self.all_attributes.values())
         self._values = {pk: _by_key(rows) for pk, rows in self.values_by_attribute.items()}
@@ -49,6 +51,10 @@ class Taxonomy:
 
     def value(self, pk: int) -> Value:
         return _follow(self.all_values, pk)
+
+    def same(self, row: Attribute | Value) -> Attribute | Value:
+        """That row as this taxonomy holds it."""
+        return self.all_values[row.pk] if isinstance(row, Value) else self.all_attributes[row.pk]
 
     def find_category(self, name: str) -> Category | None:
         pk = self._categories.get(name_key(name))
@@ -72,7 +78,39 @@ class Taxonomy:
 
     def values(self, attribute: Attribute) -> list[Value]:
         rows = self.values_by_attribute.get(attribute.pk, [])
-        return [value for value in rows if not value.merged_into_id and not value.retired]
+        return [v for v in rows if not (v.merged_into_id or v.retired or v.split)]
+
+    def resolved(self, ids: Iterable[int]) -> Ids:
+        return tuple(sorted({self.value(pk).pk for pk in ids}))
+
+    def awaits_retag(self, ids: Iterable[int]) -> bool:
+        return any(self.value(pk).split for pk in ids)
+
+    def spelled(self, ids: Iterable[int]) -> str:
+        """An answer in words."""
+        return ", ".join(self.all_values[pk].name for pk in self.resolved(ids)) or "None of these"
+
+    def origins(self, attributes: Collection[int]) -> set[int]:
+        """These attributes, those merged with them, and those whose values have moved to them."""
+        targets = {self.attribute(pk).pk for pk in attributes}
+        merged = {pk for pk in self.all_attributes if self.attribute(pk).pk in targets}
+        moved = (v for v in self.all_values.values() if self.value(v.pk).attribute_id in targets)
+        return merged | {value.attribute_id for value in moved}
+
+    @cached_property
+    def asking_order(self) -> list[Attribute]:
+        """As the admin ordered them, except that none comes before the one it depends on."""
+        ordered: dict[int, Attribute] = {}
+
+        def place(attribute: Attribute, trail: tuple[int, ...]) -> None:
+            parent = self.attribute(attribute.parent_id) if attribute.parent_id else None
+            if parent and not parent.retired and parent.pk not in trail:
+                place(parent, (*trail, parent.pk))
+            ordered.setdefault(attribute.pk, attribute)
+
+        for attribute in self.attributes:
+            place(attribute, (attribute.pk,))
+        return [attribute for attribute in ordered.values() if self.values(attribute)]
 
     def live(self, ids: Iterable[int]) -> Ids:
         """What these values are now: merges followed, and retired ones left out."""
@@ -96,16 +134,17 @@ class Taxonomy:
     def in_scope(self, attribute: Attribute, category: int | None) -> bool:
         return not attribute.categories or category in self.scope(attribute)
 
-    def triggers(self, attribute: Attribute) -> Ids | None:
+    def _triggers(self, attribute: Attribute) -> Ids | None:
         """The values of which one must be given before this is asked. None: always asked."""
         if attribute.parent_id is None:
             return None
         parent = self.attribute(attribute.parent_id)
-        if parent.retired:
+        if parent.retired or parent == attribute:
             return None
         if attribute.parent_values:
-            return self.live(attribute.parent_values)
-        return tuple(value.pk for value in self.values(parent) if not self.is_no(value.pk))
+            return self.live(attribute.parent_values) or None
+        own = (v for v in self.values_by_attribute.get(parent.pk, ()) if not v.merged_into_id)
+        return self.live(value.pk for value in own if not self.is_no(value.pk))
 
     def applies(self, attribute: Attribute, category: int | None, given: Collection[int]) -> bool:
         triggers = self.triggers(attribute)

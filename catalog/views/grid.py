@@ -48,15 +48,21 @@ def grid(request: Request) -> HttpResponseBase:
     return render(request, "catalog/grid.html", context)
 
 
-@for_admins
-@require_POST
-def change_many(request: Request) -> HttpResponse:
+def ticked(request: Request) -> list[int]:
+    """The products ticked in the grid, or all that its filters give."""
     if request.POST.get("everything"):
         chosen = Filters(request.GET).ids().tolist()
     else:
         chosen = ids_in(request.POST.getlist("product"))
     if not chosen:
         raise Refused("Tick some products first.")
+    return chosen
+
+
+@for_admins
+@require_POST
+def change_many(request: Request) -> HttpResponse:
+    chosen = ticked(request)
     if (status := request.POST.get("status", "")) in Product.Status.values:
         done = products.set_status(chosen, status, request.user)
     else:

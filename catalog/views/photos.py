@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from catalog import photos
 from catalog.models import Photo, Product
+from catalog.taxonomy import index
 from stylespace.core import images
 from stylespace.core.errors import Refused
 from stylespace.core.pages import page_of, wants_csv
@@ -20,7 +21,10 @@ from stylespace.core.tables.writing import csv_response
 @for_staff
 @cache_control(private=True, max_age=30 * 24 * 3600, immutable=True)
 def serve(request: Request, size: str, digest: str) -> HttpResponse:
-    if size not in images.RENDITIONS or not Photo.objects.filter(digest=digest).exists():
+    known = Photo.objects.filter(digest=digest).exists() or any(
+        digest in value.examples for value in index.current().all_values.values()
+    )
+    if size not in images.RENDITIONS or not known:
         raise Http404
     try:
         return HttpResponse(images.rendition(digest, size), content_type="image/webp")

@@ -1,6 +1,5 @@
 """A product's page and its form."""
 
-from itertools import groupby
 from typing import Any
 
 from django import forms
@@ -9,13 +8,14 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from catalog import products, tags
+from catalog import products
 from catalog.models import Product, Variant
 from catalog.taxonomy import index
 from stylespace.core import limits, panels
 from stylespace.core.errors import Refused, Stale, fingerprint
 from stylespace.core.pages import form_page, posted
 from stylespace.core.roles import Request, for_admins, for_staff
+from stylespace.core.turns import take_turn
 
 
 class PricedForm(forms.ModelForm):
@@ -59,21 +59,11 @@ VariantForms = forms.inlineformset_factory(
 
 @for_staff
 def detail(request: Request, pk: int) -> HttpResponse:
-    product, taxonomy = (
-        get_object_or_404(Product.objects.select_related("category"), pk=pk),
-        index.current(),
-    )
-    accepted = list(product.tags.all()) if request.user.can_style else []
-    for tag in accepted:
-        tag.value = taxonomy.all_values[tag.value_id]
-    accepted.sort(
-        key=lambda tag: (tag.value.attribute.position, tag.value.attribute_id, tag.value.position)
-    )
+    product = get_object_or_404(Product.objects.select_related("category"), pk=pk)
     context = {
         "product": product,
         "photos": list(product.photos.all()),
         "variants": list(product.variants.all()),
-        "tags": [(a, list(own)) for a, own in groupby(accepted, lambda tag: tag.value.attribute)],
         "keywords": product.keywords.order_by("key"),
         "panels": panels.render_all(request, product),
     }
@@ -90,7 +80,7 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
     @transaction.atomic
     def save(form: ProductForm) -> HttpResponse:
         if pk:
-            tags.lock([pk])
+            take_turn()
             if _fingerprint(pk) != form.cleaned_data["seen"]:
                 raise Stale
         if not variants.is_valid():

@@ -7,6 +7,7 @@ from catalog.models import Product
 from recommender.candidates.lists import COUNT, Candidate, candidates_for
 from recommender.members.events import histories
 from recommender.models import Member
+from recommender.space import snapshot
 from stylespace.core.bulk import chunks
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
@@ -43,4 +44,5 @@ EXPORT = ExportKind(
     top=COUNT,
     choices={"strategy": ("auto", "taste-graph")},
     roles=[Role.STYLIST],
+    needs=snapshot.JOBS,
 )

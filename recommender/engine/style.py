@@ -6,8 +6,8 @@ from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-VARIANCE_KEPT = 0.95
-MOST_COMPONENTS = 128
+VARIANCE_KEPT = 0.9999  # Rare values hold little variance, and a lower cut makes them all alike.
+MOST_COMPONENTS = 200
 # Past this many features their covariance matrix costs more than an iterative solver.
 COVARIANCE_FEATURES = 1_500
 

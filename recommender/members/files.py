@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from sys import intern
 from typing import Any, NamedTuple
+
+from django.utils import timezone
 
 from catalog.files import skus
 from recommender.engine.history import Kind
 from recommender.members import events
 from recommender.models import Event, Member
-from stylespace.core import bulk
+from stylespace.core import bulk, limits
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
 from stylespace.core.tables.report import Outcome
@@ -48,9 +50,8 @@ def _read_members(table: Table) -> list[_MemberRecord]:
     members: dict[str, _MemberRecord] = {}
 
     def read(row: Row) -> None:
-        record = _MemberRecord(
-            row.number, read_code(row), row.name("name") if table.has("name") else None
-        )
+        name = f"{row.name('name')} {row.name('surname')}".strip()[: limits.NAME_CHARACTERS]
+        record = _MemberRecord(row.number, read_code(row), name if row.has("name") else None)
         first = members.setdefault(record.code, record)
         if first[1:] != record[1:]:
             raise BadCell("member", f"Row {first.row} describes the same member differently.")
@@ -79,12 +80,16 @@ def _apply_members(records: Sequence[_MemberRecord], table: Table, write: bool) 
 def _read_events(table: Table) -> list[_EventRecord]:
     products, numbers = skus.Skus(), {kind.label: kind.value for kind in Kind}
 
+    horizon = timezone.now() + timedelta(days=366)
+
     def read(row: Row) -> _EventRecord:
         member, product = read_code(row), products.read(row)
         if (kind := row.choice("kind", _KINDS)) is None:
             raise BadCell("kind", "It is empty.")
-        if (at := row.moment("at")) is None:
+        if (at := row.moment("at", "time")) is None:
             raise BadCell("at", "It has no date.")
+        if at > horizon:
+            raise BadCell("at", f"{at:%Y-%m-%d} is more than a year from now.")
         return _EventRecord(row.number, member, product, numbers[kind], at)
 
     first: dict[tuple[Any, ...], _EventRecord] = {}
@@ -123,7 +128,7 @@ def _event_rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
             yield member, sku, labels[kind], at
 
 
-_MEMBER_COLUMNS = {"member": f"{MEMBER_HEADINGS}|id", "name": "name|full name"}
+_MEMBER_COLUMNS = {"member": f"{MEMBER_HEADINGS}|id", "name": "name|full name|first name"}
 _EVENT_COLUMNS = {
     "member": MEMBER_HEADINGS,
     "sku": skus.HEADINGS,
@@ -134,13 +139,20 @@ KINDS: tuple[ImportKind[Any] | ExportKind, ...] = (
     ImportKind(
         "members",
         "a member id and a name",
-        [Layout("Members", _MEMBER_COLUMNS, ["member"], _read_members)],
+        [
+            Layout(
+                "Members",
+                _MEMBER_COLUMNS | {"surname": "last name|surname"},
+                ["member"],
+                _read_members,
+            )
+        ],
         _apply_members,
     ),
     ImportKind(
         "events",
         "what members viewed, wished for, received, liked, loved, disliked and bought",
-        [Layout("Events", _EVENT_COLUMNS, list(_EVENT_COLUMNS), _read_events)],
+        [Layout("Events", _EVENT_COLUMNS | {"time": "time"}, list(_EVENT_COLUMNS), _read_events)],
         _apply_events,
         chunk=10_000,
     ),

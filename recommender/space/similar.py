@@ -37,6 +37,8 @@ def similar_to(product: Product, count: int = COUNT) -> list[Similar]:
 
 def _panel(request: Request, product: Product) -> dict[str, Any]:
     similar = similar_to(product)
+    if not request.user.can_style:  # Shared tags would give a tagger other people's answers.
+        similar = [piece._replace(shared="") for piece in similar]
     return {"similar": similar, "unplaced": not any(piece.score for piece in similar)}
 
 
@@ -61,4 +63,5 @@ EXPORT = ExportKind(
     top=COUNT,
     choices={"by": ("auto", "tags")},
     roles=[Role.STYLIST],
+    needs=snapshot.JOBS,
 )

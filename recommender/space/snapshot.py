@@ -14,6 +14,9 @@ from recommender.space import stages
 from recommender.space.building import POPULARITY_JOB, STYLE_JOB
 from stylespace.core import stamps
 
+COMMON = 0.8
+JOBS = ("tags", "consensus", STYLE_JOB.name, POPULARITY_JOB.name)
+
 
 class Snapshot:
     """A product that is newer than a stage gets zeros from it."""
@@ -35,7 +38,7 @@ class Snapshot:
         return [self.row_of[pk] for pk in ids if pk in self.row_of]
 
     def features(self, pk: int) -> list[int]:
-        """The product's features when the space was built, the rarest first."""
+        """The product's features when the space was built, the rarest first, less the commonplace."""
         if self._style is None:
             return []
         ids, starts = self._style["ids"], self._style["starts"]
@@ -43,7 +46,8 @@ class Snapshot:
         if at == len(ids) or ids[at] != pk:
             return []
         own = self._style["features"][starts[at] : starts[at + 1]].tolist()
-        return sorted(own, key=self._frequency.__getitem__)
+        telling = [f for f in own if self._frequency[f] < COMMON * len(ids)]
+        return sorted(telling, key=self._frequency.__getitem__)
 
     @cached_property
     def _frequency(self) -> Counter[int]:

@@ -76,4 +76,8 @@ document.addEventListener("submit", (event) => {
   if (question && event.submitter?.matches(".danger") && !confirm(question)) event.preventDefault();
 });
 
+// Answers that a lost connection or an expired sign-in held up are sent from whichever page opens next.
+const user = document.querySelector("[data-user]").dataset.user;
+if (Object.keys(localStorage).some((key) => key.startsWith(`outbox ${user} `))) import("./tagging/outbox.js");
+
 document.querySelector("[data-focus] :is(input[type=text], textarea)")?.focus();

@@ -4,12 +4,12 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection, connections, models
+from django.db.models.functions import Concat
 
-if TYPE_CHECKING:
-    import numpy as np
+from stylespace.core.fields import unpack
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -75,15 +75,27 @@ class _Joined(models.Aggregate):
         )
 
 
-def columns(rows: models.QuerySet[Any], *numbers: Any) -> "list[np.ndarray]":
+def columns(rows: models.QuerySet[Any], *numbers: Any, labels: str = "") -> list[Any]:
     """Whole-number columns with no NULLs, as arrays in one (unspecified) row order.
 
     Each travels as one string, which is ten times quicker than a Python tuple for each row.
+    With `labels`, an IdsField, two more follow: each row's index into a list of sets, and the list.
     """
     import numpy as np
 
-    joined = rows.aggregate(**{f"c{at}": _Joined(number) for at, number in enumerate(numbers)})
-    return [np.fromstring(text or "", np.int64, sep=",") for text in joined.values()]
+    wanted = [*numbers, Concat(labels, models.Value(";"), output_field=models.TextField())]
+    asked = {f"c{at}": _Joined(c) for at, c in enumerate(wanted if labels else numbers)}
+    joined = [text or "" for text in rows.aggregate(**asked).values()]
+    arrays = [np.fromstring(text, np.int64, sep=",") for text in joined[: len(numbers)]]
+    if not labels:
+        return arrays
+    texts = f"{joined[-1]},".split(";,")[:-1]
+    places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
+    return [
+        *arrays,
+        np.fromiter(map(places.__getitem__, texts), np.int64),
+        list(map(unpack, places)),
+    ]
 
 
 def let_others_write() -> None:

@@ -14,6 +14,7 @@ class Panel:
     template: str
     context: Callable[[Request, Any], dict[str, Any] | None]  # None hides the panel.
     position: int
+    place: str = "below"  # Or "beside" the photo.
 
 
 _PANELS: dict[str, Panel] = {}
@@ -23,9 +24,9 @@ def register(panel: Panel) -> None:
     _PANELS[panel.template] = panel
 
 
-def render_all(request: Request, product: Any, **shared: Any) -> list[str]:
-    return [
-        render_to_string(panel.template, shared | context, request)
-        for panel in sorted(_PANELS.values(), key=lambda panel: panel.position)
-        if (context := panel.context(request, product)) is not None
-    ]
+def render_all(request: Request, product: Any) -> dict[str, list[str]]:
+    rendered: dict[str, list[str]] = {"beside": [], "below": []}
+    for panel in sorted(_PANELS.values(), key=lambda panel: panel.position):
+        if (context := panel.context(request, product)) is not None:
+            rendered[panel.place].append(render_to_string(panel.template, context, request))
+    return rendered

@@ -51,7 +51,7 @@ def make(products: int, members: int, seed: int, say: Callable[[str], None]) -> 
                 people.invite(f"Demo {role}", [role])
             starter.load()
             stocked = catalogue.stock(pieces, photos, random, today)
-            votes.cast(pieces, stocked, random, today)
+            votes.cast(pieces, stocked, seed, today)
             feedback.live_a_year(pieces, stocked, members, random, today)
     finish_owed()
 

@@ -1,58 +1,76 @@
-"""The page that shows a product and saves a tagger's votes."""
+"""The pages that taggers work on. Their scripts do the rest through the API."""
 
-from django import forms
+from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from catalog.models import Attribute, Product
 from catalog.taxonomy import index
-from stylespace.core.errors import Refused
-from stylespace.core.pages import form_page, ids_in, posted
+from stylespace.core.pages import ids_in
 from stylespace.core.roles import Request, for_taggers
-from tagging import voting
-from tagging.models import Vote
+from tagging import floor
+from tagging.models import Ballot
+from tagging.queue import claims
+from tagging.reports import taggers
 
-State = Vote.State
-_STATES = {"none": State.NONE, "unsure": State.UNSURE}
 
-
-@for_taggers
-def next_product(request: Request) -> HttpResponse:
-    waiting = Product.objects.filter(status=Product.Status.ACTIVE, votes=None).order_by("pk")
-    product = waiting.filter(pk__gt=max(ids_in(request.GET.getlist("after")), default=0)).first()
-    if product and index.current().attributes:
-        return redirect("tag-product", product.pk)
-    return render(request, "tagging/done.html")
+def _products_today(request: Request) -> int:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    ballots = Ballot.objects.filter(tagger=request.user, at__gte=midnight)
+    return ballots.aggregate(products=Sum("products"))["products"] or 0
 
 
 @for_taggers
-def tag_product(request: Request, pk: int) -> HttpResponse:
-    product, taxonomy = get_object_or_404(Product, pk=pk), index.current()
-    asked = [a for a in taxonomy.attributes if taxonomy.in_scope(a, product.category_id)]
-    form = forms.Form(**posted(request))
-    for attribute in asked:
-        choices = [(str(value.pk), value.name) for value in taxonomy.values(attribute)]
-        several = attribute.kind == Attribute.Kind.SEVERAL
-        form.fields[str(attribute.pk)] = (
-            forms.MultipleChoiceField if several else forms.ChoiceField
-        )(
-            label=attribute.name,
-            choices=choices + [(name, state.label) for name, state in _STATES.items()],
-            widget=forms.CheckboxSelectMultiple if several else forms.RadioSelect,
-            required=False,
-        )
+def one_at_a_time(request: Request, pk: int | None = None) -> HttpResponse:
+    product = get_object_or_404(Product, pk=pk) if pk is not None else None
+    start = {
+        "taxonomy": floor.taxonomy(),
+        "today": _products_today(request),
+        "chosen": product and floor.chosen_item(product, request.user),
+        "afterwards": product and product.get_absolute_url(),
+    }
+    return render(request, "tagging/floor.html", {"start": start})
 
-    def save(form: forms.Form) -> HttpResponse:
-        answers = {}
-        for attribute in asked:
-            if chosen := request.POST.getlist(str(attribute.pk)):
-                state = _STATES.get(chosen[-1], State.ANSWERED)
-                if state != State.ANSWERED and len(chosen) > 1:
-                    raise Refused(f"{attribute}: “{state.label}” goes with no other answer.")
-                answers[attribute] = state, tuple(sorted(ids_in(chosen)))
-        voting.record(
-            [voting.Said(pk, a.pk, request.user.pk, *said) for a, said in answers.items()]
-        )
-        return redirect(f"/tag/?after={pk}")
 
-    return form_page(request, form, save, "tagging/product.html", product=product)
+@for_taggers
+def grid(request: Request) -> HttpResponse:
+    taxonomy = index.current()
+    questions = [
+        (attribute, [value for value in taxonomy.values(attribute) if not taxonomy.is_no(value.pk)])
+        for attribute in taxonomy.asking_order
+    ]
+    wanted = ids_in(request.GET.getlist("value"))
+    value = next((v for _, values in questions for v in values if v.pk in wanted), None)
+    if value is None:
+        return render(request, "tagging/grid_choice.html", {"questions": questions})
+    yes_no = value.attribute.kind == Attribute.Kind.YES_NO
+    start = {
+        "attribute": value.attribute_id,
+        "version": value.attribute.version,
+        "value": value.pk,
+        "no": next((v.pk for v in taxonomy.values(value.attribute) if taxonomy.is_no(v.pk)), None),
+        "today": _products_today(request),
+    }
+    return render(request, "tagging/grid.html", {"start": start, "value": value, "yes_no": yes_no})
+
+
+@for_taggers
+@require_POST
+def bring_back(request: Request) -> HttpResponse:
+    claims.bring_back_skipped(request.user)
+    return redirect("tag")
+
+
+@for_taggers
+def progress(request: Request) -> HttpResponse:
+    hers = Ballot.objects.filter(tagger=request.user)
+    context = {
+        "today": _products_today(request),
+        "in_all": hers.aggregate(products=Sum("products"))["products"] or 0,
+        "pace": taggers.seconds_a_product(tagger=request.user),
+        "gold": taggers.on_gold(tagger=request.user).get(request.user.pk),
+        "differences": taggers.differences(request.user),
+    }
+    return render(request, "tagging/progress.html", context)

@@ -1,62 +1,29 @@
 """The taxonomy editor's lists and forms."""
 
-from typing import Any
+import re
 
-from django import forms
+import numpy as np
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from catalog.files import lists
-from catalog.models import Attribute, Tag, Value
-from catalog.taxonomy import editing, index, starter
-from stylespace.core import limits
-from stylespace.core.errors import fingerprint
-from stylespace.core.pages import form_page, posted
+from catalog.browsing import listing
+from catalog.models import Attribute, Product, Tag, Value
+from catalog.taxonomy import editing, index, restructuring, starter
+from stylespace.core import images
+from stylespace.core.errors import Refused, fingerprint
+from stylespace.core.pages import form_page, posted, wants_csv
 from stylespace.core.roles import Request, for_admins, for_staff
-from stylespace.core.tables.table import BadCell
+from stylespace.core.tables.writing import csv_response
+from tagging import proposals, splitting
+from tagging.reports import stored
+from tagging.views.forms import AttributeForm, NewAttributeForm, NewValueForm, ValueForm
 
-
-class DefinedForm(forms.Form):
-    name = forms.CharField(max_length=limits.NAME_CHARACTERS)
-    definition = forms.CharField(
-        max_length=2_000,
-        required=False,
-        widget=forms.Textarea({"rows": 2}),
-        help_text="One line that tells it from its neighbours. Taggers see it as they answer.",
-    )
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)
-
-
-class AttributeForm(DefinedForm):
-    kind = forms.ChoiceField(
-        label="It takes", choices=Attribute.Kind.choices, widget=forms.RadioSelect
-    )
-    categories = forms.TypedMultipleChoiceField(
-        label="Ask it of",
-        coerce=int,
-        choices=lambda: [(category.pk, category.name) for category in index.current().categories],
-        widget=forms.CheckboxSelectMultiple({"class": "chips"}),
-        required=False,
-        help_text="With none ticked, it is asked of every category.",
-    )
-
-    def clean_categories(self) -> tuple[int, ...]:
-        return tuple(sorted(self.cleaned_data["categories"]))
-
-
-class ValueForm(DefinedForm):
-    synonyms = forms.CharField(
-        max_length=2_000, required=False, help_text="Other names for it, parted by commas."
-    )
-
-    def clean_synonyms(self) -> list[str]:
-        try:
-            return lists.checked("synonyms", self.cleaned_data["synonyms"].split(","))
-        except BadCell as bad:
-            raise forms.ValidationError(bad.cause) from None
+EXAMPLES = 6
 
 
 def attribute_or_404(pk: int) -> Attribute:
@@ -71,18 +38,30 @@ def value_or_404(pk: int) -> Value:
     return index.current().value(pk)
 
 
-def _typed(form: DefinedForm) -> dict[str, Any]:
-    return {name: typed for name, typed in form.cleaned_data.items() if name != "seen"}
-
-
 @for_staff
 def overview(request: Request) -> HttpResponse:
     taxonomy = index.current()
-    rows = [
-        (a, taxonomy.values(a), sorted(taxonomy.category(pk).name for pk in taxonomy.scope(a)))
-        for a in taxonomy.attributes
-    ]
-    return render(request, "tagging/taxonomy.html", {"rows": rows})
+    scoped = {pk for attribute in taxonomy.attributes for pk in taxonomy.scope(attribute)}
+    stocked = set(np.unique(listing.current().category).tolist())
+    context = {
+        "unscoped": [c for c in taxonomy.categories if scoped and c.pk in stocked - scoped],
+        "rows": [(a, taxonomy.values(a), _asked_of(a)) for a in taxonomy.attributes],
+        "retired": [
+            a for a in taxonomy.all_attributes.values() if a.retired and not a.merged_into_id
+        ],
+        "offer_starter": not any(attribute.definition for attribute in taxonomy.attributes),
+    }
+    return render(request, "tagging/taxonomy.html", context)
+
+
+def _asked_of(attribute: Attribute) -> str:
+    taxonomy = index.current()
+    names = sorted(taxonomy.category(pk).name for pk in taxonomy.scope(attribute))
+    scope = ", ".join(names) or "Everything"
+    if attribute.parent_id and (triggers := taxonomy.triggers(attribute)):
+        met = f"is {taxonomy.spelled(triggers)}" if attribute.parent_values else "has a value"
+        return f"{scope}, if {taxonomy.attribute(attribute.parent_id)} {met}"
+    return scope
 
 
 @for_admins
@@ -97,55 +76,141 @@ def load_starter(request: Request) -> HttpResponse:
 
 @for_admins
 def add_attribute(request: Request) -> HttpResponse:
-    def save(form: AttributeForm) -> HttpResponse:
-        return redirect("attribute", editing.add_attribute(user=request.user, **_typed(form)).pk)
+    def save(form: NewAttributeForm) -> HttpResponse:
+        return redirect("attribute", editing.add_attribute(user=request.user, **form.typed()).pk)
 
-    form = AttributeForm(initial={"kind": Attribute.Kind.ONE}, **posted(request))
+    form = NewAttributeForm(initial={"kind": Attribute.Kind.ONE}, **posted(request))
     return form_page(request, form, save, title="New attribute", submit="Add")
 
 
 @for_staff
-def attribute(request: Request, pk: int) -> HttpResponse:
+def attribute(request: Request, pk: int) -> HttpResponseBase:
     attribute, taxonomy = attribute_or_404(pk), index.current()
     tags = Tag.objects.filter(value__attribute=attribute)
     usage = dict(tags.values_list("value").annotate(Count("product")))
-    values = [(value, usage.get(value.pk, 0)) for value in taxonomy.values(attribute)]
-    return render(request, "tagging/attribute.html", {"attribute": attribute, "values": values})
+    offered = taxonomy.values(attribute)
+    if wants_csv(request):
+        rows = ((value.name, usage.get(value.pk, 0), value.definition) for value in offered)
+        return csv_response("usage", ["value", "products", "definition"], rows)
+    own = taxonomy.values_by_attribute.get(attribute.pk, [])
+    context = {
+        "attribute": attribute,
+        "asked_of": _asked_of(attribute),
+        "values": [(value, usage.get(value.pk, 0)) for value in offered],
+        "former": [(v, taxonomy.value(v.pk), usage.get(v.pk, 0)) for v in own if v not in offered],
+        "fixed": attribute.kind == Attribute.Kind.YES_NO or not request.user.is_admin,
+    }
+    return render(request, "tagging/attribute.html", context)
 
 
 @for_admins
 def edit_attribute(request: Request, pk: int) -> HttpResponse:
-    attribute = attribute_or_404(pk)
+    attribute, taxonomy = attribute_or_404(pk), index.current()
 
     def save(form: AttributeForm) -> HttpResponse:
-        editing.edit_row(attribute, request.user, **form.cleaned_data)
+        editing.edit_row(attribute, request.user, form.cleaned_data["seen"], **form.typed())
         return redirect("attribute", attribute.pk)
 
-    shown = {"seen": fingerprint(attribute), "categories": index.current().scope(attribute)}
+    condition = [f"value {pk}" for pk in taxonomy.resolved(attribute.parent_values)]
+    if attribute.parent_id and not condition:
+        condition = [f"any {taxonomy.attribute(attribute.parent_id).pk}"]
+    shown = {
+        "seen": fingerprint(attribute),
+        "categories": taxonomy.scope(attribute),
+        "condition": condition,
+    }
     form = AttributeForm(initial=vars(attribute) | shown, **posted(request))
-    return form_page(request, form, save, title=f"Edit {attribute}")
+    return form_page(
+        request, form, save, title=f"Edit {attribute}", lead=_rename_preview(attribute)
+    )
+
+
+def _rename_preview(row: Attribute | Value) -> str:
+    votes, products = splitting.touched([row])
+    return (
+        f"A new name shows on {votes:,} vote(s) and {products:,} product(s). None is rewritten, "
+        "and files that use the old name still import."
+    )
 
 
 @for_admins
 def add_value(request: Request, pk: int) -> HttpResponse:
     attribute = attribute_or_404(pk)
 
-    def save(form: ValueForm) -> HttpResponse:
-        editing.add_value(attribute, user=request.user, **_typed(form))
+    @transaction.atomic
+    def save(form: NewValueForm) -> HttpResponse:
+        value = editing.add_value(attribute, user=request.user, **form.typed())
+        if form.cleaned_data["backfill"] and (campaign := proposals.backfill_value(value)):
+            messages.success(request, f"{len(campaign.products):,} product(s) will be asked again.")
         return redirect("attribute", attribute.pk)
 
-    form = ValueForm(**posted(request))
+    form = NewValueForm(**posted(request))
     return form_page(request, form, save, title=f"New value of {attribute}", submit="Add")
 
 
 @for_admins
 def edit_value(request: Request, pk: int) -> HttpResponse:
     value = value_or_404(pk)
+    tagged = Product.objects.filter(tags__value=value).exclude(cover="")
+    covers = list(dict.fromkeys([*value.examples, *tagged.values_list("cover", flat=True)[:18]]))
 
     def save(form: ValueForm) -> HttpResponse:
-        editing.edit_row(value, request.user, **form.cleaned_data)
+        ticked = [digest for digest in request.POST.getlist("example") if digest in covers]
+        files = request.FILES.getlist("photos")
+        if len(ticked) + len(files) > EXAMPLES:
+            raise Refused(f"A value has room for {EXAMPLES} example photos.")
+        examples = list(
+            dict.fromkeys(ticked + [images.store(images.read_limited(f)) for f in files])
+        )
+        editing.edit_row(
+            value, request.user, form.cleaned_data["seen"], **form.typed(), examples=examples
+        )
         return redirect("attribute", value.attribute_id)
 
     shown = {"seen": fingerprint(value), "synonyms": ", ".join(value.synonyms)}
     form = ValueForm(initial=vars(value) | shown, **posted(request))
-    return form_page(request, form, save, title=f"Edit {editing.full_name(value)}")
+    context = {"title": f"Edit {editing.full_name(value)}", "lead": _rename_preview(value)}
+    return form_page(
+        request, form, save, "tagging/value.html", value=value, covers=covers, **context
+    )
+
+
+@for_admins
+@require_POST
+def reorder(request: Request) -> HttpResponse:
+    step = request.POST.get("step", "")
+    found = re.fullmatch(r"(attribute|value)-(\d{1,15})-(up|down)", step)
+    if found is None:
+        raise Refused("Say what to move.")
+    row = (attribute_or_404 if found[1] == "attribute" else value_or_404)(int(found[2]))
+    restructuring.shift(row, -1 if found[3] == "up" else 1, request.user)
+    page = (
+        reverse("attribute", args=[row.attribute_id])
+        if isinstance(row, Value)
+        else reverse("taxonomy")
+    )
+    return redirect(f"{page}#{step}")
+
+
+@for_admins
+def completeness(request: Request) -> HttpResponseBase:
+    taxonomy, report = index.current(), stored.read("completeness")
+    used = {int(category) for own in report.figures.values() for category in own}
+    categories = [(row.pk, row.name) for row in taxonomy.categories if row.pk in used]
+    categories += [(0, "No category")] * (0 in used)
+    rows = [
+        (name, [report.figures.get(str(a.pk), {}).get(str(pk)) for a in taxonomy.attributes])
+        for pk, name in categories
+    ]
+    if wants_csv(request):
+        cells = (
+            (name, attribute.name, *cell)
+            for name, own in rows
+            for attribute, cell in zip(taxonomy.attributes, own, strict=True)
+            if cell
+        )
+        return csv_response(
+            "completeness", ["category", "attribute", "answered", "applies_to"], cells
+        )
+    context = {"rows": rows, "attributes": taxonomy.attributes, "report": report}
+    return render(request, "tagging/completeness.html", context)

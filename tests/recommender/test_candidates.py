@@ -116,3 +116,9 @@ def test_events_import_once_and_export_as_they_were(shop):
         "Import the products first"
         in problems("events", "member,sku,kind,at\nm,x,liked,2026-01-01")[0]
     )
+
+
+def test_an_event_takes_its_time_from_a_column_of_its_own(shop):
+    load("events", "member,sku,kind,date,time\nm,g0,liked,2026-05-01,15:00\n")
+    assert export("events", "at") == [("2026-05-01T15:00:00Z",)]
+    assert "year first or last" in problems("events", "member,sku,kind,at\nm,g0,liked,26-01-15")[0]

@@ -51,8 +51,9 @@ def tag_as_chevron(tagger, title):
     expect(tagger.get_by_text("1 product ")).to_be_visible()
     tagger.get_by_role("link", name=title).click()
     tagger.get_by_role("link", name="Tag this piece").click()
-    tagger.get_by_label("Chevron").check()
-    tagger.get_by_role("button", name="Save").click()
+    tagger.get_by_role("combobox").press_sequentially("chev\n")
+    tagger.get_by_role("button", name="Submit").click()
+    expect(tagger.locator("#tags")).to_contain_text("Chevron")
 
 
 def test_an_import_and_a_tag_change_a_members_candidates(either_shop, new_page):

@@ -3,7 +3,6 @@
 from catalog.files import lists, skus
 from catalog.files.products import records
 from catalog.files.products.records import ProductRecord
-from catalog.products import plain_size
 from catalog.taxonomy.index import NONE
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
 
@@ -24,20 +23,22 @@ def _read(row: Row, record: ProductRecord) -> None:
     )
     variant = records.present(
         row,
-        size=lambda name: plain_size(row.name(name)),
+        size=lambda name: records.read_size(row),
         colour=row.name,
         options=row.name,
-        stock=row.whole,
+        stock=lambda name: records.read_stock(row),
         price=lambda name: records.read_price(row),
     )
-    if row.table.has("variant_sku"):
+    if row.has("variant_sku"):
         variant["sku"] = row.name("variant_sku")
     record.variants = [variant]
     record.pictures = records.read_pictures(row, "image")
-    record.all_tags = row.table.has("tags")
-    if row.table.has("keywords"):
+    tags = lists.read_tags(row, "tags")
+    # A cell of free tags alone says nothing of attributes.
+    record.all_tags = row.has("tags") and (not tags or any(attribute for attribute, _ in tags))
+    if row.has("keywords"):
         record.keywords = lists.read_list(row, "keywords")
-    for attribute, value in lists.read_tags(row, "tags"):
+    for attribute, value in tags:
         if attribute:
             records.add_tag(record, attribute, *([] if value.lower() in ("", NONE) else [value]))
         else:
@@ -76,7 +77,7 @@ LAYOUT = Layout(
         "colour": "colour|color",
         "options": "options",
         "variant_sku": "variant_sku",
-        "stock": "stock|quantity|qty|inventory",
+        "stock": "stock|quantity|qty|inventory|stock on hand|on hand|in stock|available",
         "keywords": "keywords",
     },
     ["sku"],

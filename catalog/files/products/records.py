@@ -10,7 +10,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from catalog.files.skus import ruined_cause
+from catalog.files.skus import Skus, ruined_cause
 from catalog.products import OPTION_FIELDS, plain_size
 from stylespace.core import limits, shop
 from stylespace.core.names import name_key, tidy, words
@@ -45,8 +45,8 @@ class ProductRecord:
 
 
 def present(row: Row, **readers: Callable[[str], Any]) -> Fields:
-    """Reads those of the fields that the file has columns for."""
-    return {name: read(name) for name, read in readers.items() if name in row.table.places}
+    """Reads those of the fields that the row has cells for."""
+    return {name: read(name) for name, read in readers.items() if row.has(name)}
 
 
 def read_price(row: Row, name: str = "price") -> Decimal | None:
@@ -72,7 +72,7 @@ def read_html(row: Row, name: str) -> str:
 
 def read_pictures(row: Row, *names: str) -> list[Picture] | None:
     """Several in one cell are parted by a bar or a line break, or by a comma before a URL."""
-    if not row.table.has(*names):
+    if not any(map(row.has, names)):
         return None
     parting = r"\s*[|\n]\s*|(?:\s*[,;]\s*|\s+)(?=(?i:https?)://)|(?<=\.(?i:jpg|png))[,;]\s*"
     sources = [part for name in names for part in re.split(parting, row.text(name, 50_000)) if part]
@@ -112,10 +112,14 @@ def gather(
 ) -> list[ProductRecord]:
     """Joins the rows of each sku. A product with a bad row is left out whole."""
     products: dict[str, ProductRecord] = {}
+    shop_skus = None if table.has("title") else Skus()
+    names = {pk: sku for sku, pk in shop_skus.exact.items()} if shop_skus else {}
 
     def take(row: Row) -> None:
         part = ProductRecord(row.number, sku_of(row))
         read(row, part)
+        if shop_skus and part.sku not in shop_skus.exact:
+            _redirect(part, shop_skus, names)
         if part.sku in products:
             _join(products[part.sku], part, first_row_wins(part.sku) and not ruined(part.sku))
         else:
@@ -136,6 +140,35 @@ def gather(
             table.warn(record.row, "sku", ruined_cause(record.sku))
     _note(table, records)
     return records
+
+
+def _redirect(part: ProductRecord, skus: Skus, names: dict[int, str]) -> None:
+    """A file with no titles is an update, such as a stock list, and may name things loosely."""
+    if (product := skus.find(part.sku)) is None:
+        skus.refuse_unpadded(part.sku)
+        return
+    if part.sku in skus.by_variant and part.sku.casefold() != names[product].casefold():
+        part.all_variants = False
+        for variant in part.variants:
+            variant["sku"] = part.sku
+    part.sku = names[product]
+
+
+def read_stock(row: Row, name: str = "stock") -> int | None:
+    if (stock := row.whole(name)) is None and row.raw(name):
+        row.table.warn(
+            row.number, name, f"“{row.raw(name)}” is no figure, so it counts as available."
+        )
+    return stock
+
+
+def read_size(row: Row, name: str = "size") -> str:
+    size = row.name(name)
+    if re.fullmatch(
+        r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|\d{4}-\d\d-\d\d.*", size
+    ):
+        raise BadCell(name, f"A spreadsheet has turned this size into the date {size}.")
+    return plain_size(size)
 
 
 def add_tag(record: ProductRecord, attribute: str, *values: str) -> None:

@@ -42,7 +42,8 @@ class _Reader:
             record.variants = [self._variant(row, record.sku)]
         elif any(row.raw(name) for name in _VARIANT_FIELDS):
             record.variants = [self._variant(row, record.sku)]
-        record.all_variants = self.table.has("option 1")
+        # A file trimmed down for an update, or an inventory export, may list only some variants.
+        record.all_variants = all(map(self.table.has, ("option 1", "description", "price")))
         record.pictures = records.read_pictures(row, "image", "variant image")
 
     def _product(self, row: Row, record: ProductRecord) -> None:
@@ -83,7 +84,9 @@ class _Reader:
         return lists.checked(name, re.split("[;\n]", text))
 
     def _variant(self, row: Row, handle: str) -> Fields:
-        variant = records.present(row, stock=row.whole, price=lambda _: records.read_price(row))
+        variant = records.present(row, price=lambda _: records.read_price(row))
+        if row.has("stock") and row.raw("stock") != "not stocked":
+            variant["stock"] = row.whole("stock")
         if self.table.has("tracker") and not row.raw("tracker"):
             variant["stock"] = None
             self.untracked.add(handle)
@@ -150,7 +153,7 @@ LAYOUT = Layout(
         **{f"option {n}": f"Option{n} Value" for n in "123"},
         "variant_sku": "Variant SKU|SKU",
         "tracker": "Variant Inventory Tracker|Inventory tracker",
-        "stock": "Variant Inventory Qty|Inventory quantity",
+        "stock": "Variant Inventory Qty|Inventory quantity|On hand (current)|On hand|Available",
         "price": "Variant Price|Price",
         "image": "Image Src|Product image URL",
         "variant image": "Variant Image|Variant image URL",

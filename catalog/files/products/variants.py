@@ -1,6 +1,7 @@
 """Matching a file's variant rows with the variants that a product already has."""
 
 from collections import defaultdict
+from decimal import Decimal
 
 from catalog.files.products.records import Fields, ProductRecord
 from catalog.models import Product, Variant
@@ -14,36 +15,53 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
     for variant in stored:
         variant.price = product.price if variant.price is None else variant.price
     usual_price, product.price = product.price, None
-    rows = _without_bare_row(record.variants)
+    rows, first_price = _without_bare_row(record.variants)
+    if first_price is not None and (usual_price is None or not any(map(_is_real, stored))):
+        usual_price = first_price
     if not rows:
         return stored or [Variant()]
     if len(rows) == 1 and not _names_a_variant(rows[0]) and not record.all_variants:
-        return _apply_to_all(rows[0], stored or [Variant()])
+        return _apply_to_all(rows[0], stored or [Variant(price=usual_price)])
     # A product's stand-in variant gives way to the first real one.
-    stand_in = stored[0] if len(stored) == 1 and not any(variant_key(stored[0])) else None
+    stand_in = stored[0] if len(stored) == 1 and not _is_real(stored[0]) else None
     free = _Unmatched(stored, [name for name in OPTION_FIELDS if name in rows[0]])
     found = [free.take(row, same_sku=True) for row in rows]
     listed = []
     for row, known in zip(rows, found, strict=True):
-        known = known or free.take(row, same_sku=False)
+        known = known or free.take(row, same_sku=False) or _renamed(row, rows, stored, free)
         if known is None and stand_in and free.remove(stand_in):
             known = stand_in
         listed.append(_fill(known or Variant(price=usual_price), row))
     return listed if record.all_variants else stored + [v for v in listed if v.pk is None]
 
 
+def _is_real(variant: Variant) -> bool:
+    return any(variant_key(variant))
+
+
+def _renamed(
+    row: Fields, rows: list[Fields], stored: list[Variant], free: "_Unmatched"
+) -> Variant | None:
+    """The variant whose options have changed, if its SKU is its own in both file and shop."""
+    same = [variant for variant in stored if variant.sku and variant.sku == row.get("sku")]
+    alone = len(same) == 1 and sum(other.get("sku") == row["sku"] for other in rows) == 1
+    return same[0] if alone and free.remove(same[0]) else None
+
+
 def _names_a_variant(row: Fields) -> bool:
     return any(row.get(name) for name in (*OPTION_FIELDS, "sku"))
 
 
-def _without_bare_row(rows: list[Fields]) -> list[Fields]:
+def _without_bare_row(rows: list[Fields]) -> tuple[list[Fields], Decimal | None]:
     """Beside real variants, a row with no options or stock only gives the product's price."""
     real = [row for row in rows if _names_a_variant(row) or row.get("stock") is not None]
     prices = [row["price"] for row in rows if row.get("price") is not None]
-    for row in rows:
-        if prices and row.get("price") is None:
-            row["price"] = prices[0]
-    return real or rows
+    # A price left out beside others is not cleared. A new variant takes the first one given.
+    kept = [
+        {k: v for k, v in row.items() if k != "price" or v is not None or not prices}
+        for row in real or rows
+    ]
+    return kept, next(iter(prices), None)
 
 
 def _apply_to_all(row: Fields, variants: list[Variant]) -> list[Variant]:

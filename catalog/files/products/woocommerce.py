@@ -15,12 +15,18 @@ from stylespace.core.tables.table import BadCell, Layout, Row, Table, ruined
 
 _ATTRIBUTE = re.compile(r"attribute (\d{1,2}) (name|value)(?: ?s)?")
 _PUBLISHED = {"1": "active", "true": "active", "0": "draft", "false": "draft", "-1": "draft"}
+_SHELVES = {"sale", "clearance", "new", "featured", "uncategorized"}
 _IN_STOCK = {"1": True, "true": True, "0": False, "false": False, "backorder": False}
 
 
 def _attribute_column(heading: str) -> str | None:
     found = _ATTRIBUTE.fullmatch(" ".join(words(heading)))
     return f"attribute {found[1]} {found[2]}" if found else None
+
+
+def _telling(category: str) -> tuple[bool, int]:
+    """The deepest says most, unless it is a shelf such as “Sale > Winter”."""
+    return not _SHELVES.intersection(words(category)), category.count(">")
 
 
 def _is_variation(row: Row) -> bool:
@@ -70,7 +76,7 @@ class _Reader:
         self._product(row, record)
         if record.sku in self.varied:
             record.all_variants = bool(self.numbers)
-        elif "variable" not in row.raw("kind of row").lower():
+        elif "variable" not in row.raw("kind of row").lower() or row.raw("in stock") == "0":
             record.variants = [self._variant(row, record.sku)]
 
     def _product(self, row: Row, record: ProductRecord) -> None:
@@ -80,7 +86,7 @@ class _Reader:
             brand=row.name,
             status=lambda name: row.choice(name, _PUBLISHED),
             category=lambda name: records.leaf(
-                max(lists.read_commas(row, name), key=lambda path: path.count(">"), default="")
+                max(lists.read_commas(row, name), key=_telling, default="")
             ),
         )
         if self.table.has("description", "short description"):
@@ -110,7 +116,7 @@ class _Reader:
             counted = self.parents.get(sku) if row.raw("stock").lower() == "parent" else row
             stock = counted.whole("stock") if counted else None
             disabled = _is_variation(row) and row.raw("status") == "0"
-            sold_out = row.choice("in stock", _IN_STOCK) is False and stock is None
+            sold_out = row.choice("in stock", _IN_STOCK) is False and (stock or 1) > 0
             variant["stock"] = 0 if disabled or sold_out else stock
         return variant
 

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from django.db.models import Model, QuerySet
 
 from catalog import photos, signals, tags
-from catalog.files.products import pictures, variants
+from catalog.files.products import differences, pictures, variants
+from catalog.files.products.differences import States, state
 from catalog.files.products.records import ProductRecord
 from catalog.files.skus import ruined_cause
 from catalog.models import Answer, Attribute, Keyword, Photo, Product, Source, Tag, Variant
@@ -22,7 +23,6 @@ from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Table, ruined
 
 M = TypeVar("M", bound=Model)
-States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
 
 
 @dataclass
@@ -42,11 +42,9 @@ class _Draft:
 class _Stored:
     """What the shop holds for a chunk's skus, read in one query for each table."""
 
-    def __init__(self, skus: list[str], lock: bool) -> None:
-        found = Product.objects.filter(sku__in=skus).order_by("pk")
-        self.products = {
-            p.sku: p for p in (found.select_for_update(no_key=True) if lock else found)
-        }
+    def __init__(self, skus: list[str]) -> None:
+        self.products = Product.objects.in_bulk(skus, field_name="sku")
+        self.shop_has_products = Product.objects.exists()
         ids = [product.pk for product in self.products.values()]
 
         def of(rows: QuerySet[Any], *columns: str) -> dict[int, list[Any]]:
@@ -59,14 +57,14 @@ class _Stored:
 
 
 def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counter[Outcome]:
-    taxonomy, stored = GrowingTaxonomy(write), _Stored([record.sku for record in records], write)
+    taxonomy, stored = GrowingTaxonomy(write), _Stored([record.sku for record in records])
     outcomes: Counter[Outcome] = Counter()
     drafts: list[_Draft] = []
     before: States = {}
     for record in records:
         product = stored.products.get(record.sku) or Product(sku=record.sku)
         draft = _Draft(product, stored.variants[product.pk], stored.photos[product.pk])
-        was = {(type(row), row.pk): _state(row) for row in draft.rows() if row.pk}
+        was = {(type(row), row.pk): state(row) for row in draft.rows() if row.pk}
         try:
             _revise(draft, record, stored, taxonomy, table)
         except BadCell as bad:
@@ -74,21 +72,28 @@ def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counte
             continue
         if not write:
             _warn_of_photos(draft, record, table)
-        now = {(type(row), row.pk): _state(row) for row in draft.rows()}
+        now = {(type(row), row.pk): state(row) for row in draft.rows()}
         if now == was and draft.keywords is None and not draft.answers:
             outcomes[Outcome.UNCHANGED] += 1
         else:
             outcomes[Outcome.CHANGED if product.pk else Outcome.NEW] += 1
+            if product.pk and not write:
+                retagged = {
+                    taxonomy.attribute(pk).name: given for pk, given in draft.answers.items()
+                }
+                found = differences.describe(
+                    was, draft.rows(), retagged, draft.keywords is not None
+                )
+                table.report.add_change(record.sku, *found)
+            elif not write and stored.shop_has_products and not table.has("title"):
+                table.note("The file has no titles, yet it adds new products. Check their SKUs.")
             drafts.append(draft)
             before |= was
+    table.report.add_names(taxonomy.added)
     if write and drafts:
         taxonomy.announce()
         _write(drafts, before)
     return outcomes
-
-
-def _state(row: Model) -> dict[str, Any]:
-    return {name: value for name, value in vars(row).items() if name != "_state"}
 
 
 def _revise(
@@ -163,7 +168,7 @@ def _write(drafts: list[_Draft], before: States) -> None:
         gone = {pk for kind, pk in before if kind is model} - {row.pk for row in rows}
         for chunk in bulk.chunks(gone):
             model._default_manager.filter(pk__in=chunk).delete()
-        bulk.save(model, [row for row in rows if before.get((model, row.pk)) != _state(row)])
+        bulk.save(model, [row for row in rows if before.get((model, row.pk)) != state(row)])
 
     moved = any(
         before.get((Product, d.product.pk), {}).get("category_id", 0) != d.product.category_id
@@ -183,7 +188,7 @@ def _write(drafts: list[_Draft], before: States) -> None:
     answers = {(d.product.pk, pk): given for d in drafts for pk, given in d.answers.items()}
     tags.set_answers(Source.IMPORT, answers)
     tags.settle(list(keywords.keys() - {product for product, _ in answers}))
-    signals.products_changed()
+    signals.products_changed([draft.product.pk for draft in drafts])
     if moved:
         signals.tags_changed()
     if any(photo.state == Photo.State.WAITING for draft in drafts for photo in draft.photos):

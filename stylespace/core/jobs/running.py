@@ -4,7 +4,7 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
 from django.db import Error, connection
@@ -94,10 +94,12 @@ def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
             connection.close()
 
 
-def finish_owed(say: Callable[[str], None] = log.info) -> None:
+def finish_owed(say: Callable[[str], None] = log.info, only: Collection[str] = KINDS) -> None:
     """Does everything owed in this process, and waits for whatever a worker holds."""
     failed: dict[str, str] = {}
-    while names := list(owed().exclude(name__in=failed).values_list("name", flat=True)):
+    while names := list(
+        owed().filter(name__in=only).exclude(name__in=failed).values_list("name", flat=True)
+    ):
         for name in names:
             job = run(name) if owed().filter(name=name).exists() else None
             if job is None:

@@ -36,9 +36,11 @@ def _numeric(text: str) -> re.Match[str] | None:
     return found if found and not re.search(r"[\d:]$", text[: found.start()]) else None
 
 
-def parse_moment(text: str, column_order: Callable[[], str]) -> datetime:
+def parse_moment(text: str, column_order: Callable[[], str], told: bool = False) -> datetime:
     """Raises ValueError with the cause. A time without a zone is in the shop's."""
     plain = unicodedata.normalize("NFKC", text[:80])
+    if not told and re.match(r"\d\d-\d\d-\d\d(?!\d)", plain):
+        raise ValueError(f"“{plain}” could have the year first or last. Write it as YYYY-MM-DD.")
     moment = _unambiguous(plain) or _spelled(plain, column_order)
     if not 1900 < moment.year < 2200:
         raise ValueError(f"“{plain}” is not a date of our time.")

@@ -26,6 +26,7 @@ from stylespace.core.tables import reading
 from stylespace.core.tables.kinds import IMPORTS, ImportKind, Record
 from stylespace.core.tables.report import Outcome, Report
 from stylespace.core.tables.table import Spelling, Table
+from stylespace.core.turns import take_turn
 
 State = Import.State
 log = logging.getLogger(__name__)
@@ -194,6 +195,7 @@ def _write(entry: Import, checked: Checked, progress: Progress) -> None:
             kind.prepare(chunk, table)
         done += len(chunk)
         with transaction.atomic():
+            take_turn()
             # If our lease lapsed and another process went on, the cursor is no longer ours.
             if not this.filter(cursor=entry.cursor).update(
                 cursor=chunk[-1].row, done=done, total=total

@@ -61,6 +61,7 @@ class ExportKind:
     top: int = 0
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)  # The first is the default.
     roles: Sequence[str] = (Role.ADMIN,)
+    needs: Sequence[str] = ()  # Jobs that the command finishes first.
 
     def default_rows(self) -> Iterator[Sequence[Any]]:
         defaults = {option: choices[0] for option, choices in self.choices.items()}

@@ -38,19 +38,19 @@ def _mark(digits: str) -> str:
 
 
 def decimal_mark(column: Iterable[str]) -> str:
-    """The decimal mark that a column's cells agree on: "." or ",", or "none" or "" if unclear.
+    """The decimal mark that a column's cells agree on: "." or ",", or "" if that is unclear.
 
-    With whole numbers and no fractions ("none"), a mark before three digits groups thousands.
+    "none": its currency has no fractions. "whole": some cells are whole, and none has a fraction.
     """
     found = [match for text in set(column) if (match := _match(text))]
     marks = {_mark(match["digits"]) for match in found} - {""}
     if marks:
         return marks.pop() if len(marks) == 1 else ""
-    if any(match["digits"].isdecimal() for match in found):
-        return "none"
     signs = {match["before"] or match["after"] for match in found}
     if signs <= {"₫", "đ", "VND", "¥", "円", "JPY", "₩", "KRW"}:
         return "none"
+    if any(match["digits"].isdecimal() for match in found):
+        return "whole"
     return "." if signs <= {"$", "£"} and all("," in match["digits"] for match in found) else ""
 
 
@@ -60,7 +60,9 @@ def currency_code(text: str) -> str:
     return sign if re.fullmatch("[A-Z]{3}", sign) else ""
 
 
-def parse_number(text: str, column_mark: Callable[[], str]) -> Decimal | None:
+def parse_number(
+    text: str, column_mark: Callable[[], str], counted: bool = False
+) -> Decimal | None:
     """Raises ValueError with the cause. `column_mark` is asked only about the likes of 1.234."""
     if text.casefold() in ABSENT:
         return None
@@ -73,7 +75,8 @@ def parse_number(text: str, column_mark: Callable[[], str]) -> Decimal | None:
     mark = _mark(digits)
     if either := _EITHER.fullmatch(digits):
         mark = either[1] if found["power"] else column_mark()
-        if not mark:
+        # Beside whole prices, 1,299 is plain enough; 9.995 could be either.
+        if not mark or (mark == "whole" and either[1] == "." and not counted):
             raise ValueError(
                 f"“{text}” could mean {digits.replace(either[1], '')} or a fraction. Say whether "
                 "the decimal mark is a point or a comma (--decimal)."

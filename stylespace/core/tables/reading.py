@@ -121,9 +121,10 @@ def _places(header: list[str], layout: Layout) -> dict[str, int]:
     # “Price (USD)” is a price too, unless a column is headed plainly “Price”.
     at = {_key(re.sub(r"\(.{1,12}\)$", "", name[:200])): i for i, name in enumerate(header)}
     at |= {_key(name): i for i, name in enumerate(header)}
-    places = {}
+    places: dict[str, int] = {}
     for field, headings in layout.columns.items():
-        if present := [at[key] for key in _known(headings) if key in at]:
+        present = [at[key] for key in _known(headings) if key in at]
+        if present and present[0] not in places.values():
             places[field] = present[0]
     for place, heading in enumerate(header):
         if place not in places.values() and (other := layout.open_column(heading[:200])):

@@ -38,6 +38,9 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     warned: int = 0
     warnings: list[Problem] = field(default_factory=list)
+    changes: list[tuple[str, str]] = field(default_factory=list)  # The first of them, in words.
+    added: dict[str, list[str]] = field(default_factory=dict)  # New names, by what they name.
+    losses: dict[str, int] = field(default_factory=dict)  # What is removed or cleared.
 
     @property
     def summary(self) -> str:
@@ -52,6 +55,25 @@ class Report:
         self.warned += 1
         if self.warned <= KEPT:
             self.warnings.append(problem)
+
+    def add_change(self, name: str, what: list[str], losses: list[str]) -> None:
+        if len(self.changes) < KEPT:
+            self.changes.append((name, "; ".join(what)))
+        for loss in losses:
+            self.losses[loss] = self.losses.get(loss, 0) + 1
+
+    def add_names(self, added: dict[str, list[str]]) -> None:
+        for kind, names in added.items():
+            self.added[kind] = list(dict.fromkeys([*self.added.get(kind, []), *names]))[:KEPT]
+
+    @property
+    def remarks(self) -> list[str]:
+        lost = ", ".join(f"{count:,} × {what}" for what, count in self.losses.items())
+        new = [
+            f"New {kind}: {', '.join(names[:25])}{' and more' * (len(names) > 25)}."
+            for kind, names in self.added.items()
+        ]
+        return [*([f"This removes or clears: {lost}."] if lost else []), *self.notes, *new]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -167,6 +167,10 @@ class Row:
                 f"It has more than the header's {width} cells. Quote text with a separator in it.",
             )
 
+    def has(self, field: str) -> bool:
+        """A row that is cut short says nothing of its missing cells, rather than clearing them."""
+        return self.table.places.get(field, limits.COLUMNS) < len(self.cells)
+
     def raw(self, field: str) -> str:
         place = self.table.places.get(field, limits.COLUMNS)
         if place >= len(self.cells):
@@ -201,25 +205,31 @@ class Row:
             raise BadCell(field, f"“{name}” is not one of: {', '.join(usual)}.")
         return meanings[key]
 
-    def decimal(self, field: str) -> Decimal | None:
+    def decimal(self, field: str, whole: bool = False) -> Decimal | None:
         try:
-            return numbers.parse_number(self.raw(field), lambda: self.table.decimal_mark(field))
+            return numbers.parse_number(
+                self.raw(field), lambda: self.table.decimal_mark(field), whole
+            )
         except ValueError as error:
             raise BadCell(field, str(error)) from None
 
     def whole(self, field: str) -> int | None:
-        number = self.decimal(field)
+        number = self.decimal(field, whole=True)
         if number is not None and (abs(number) >= 10**9 or number % 1):
             raise BadCell(field, f"“{self.raw(field)}” is not a whole number below a billion.")
         return None if number is None else int(number)
 
-    def moment(self, field: str) -> datetime | None:
+    def moment(self, field: str, time_field: str = "") -> datetime | None:
         text, known = self.raw(field), self.table.moments
+        if text and (time := self.raw(time_field)):
+            text = f"{text} {time}"
         if text.casefold() in numbers.ABSENT:
             return None
         if text not in known:
             try:
-                known[text] = dates.parse_moment(text, lambda: self.table.date_order(field))
+                known[text] = dates.parse_moment(
+                    text, lambda: self.table.date_order(field), bool(self.table.spelling.dates)
+                )
             except ValueError as error:
                 raise BadCell(field, str(error)) from None
         return known[text]

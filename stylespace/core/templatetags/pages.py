@@ -21,7 +21,7 @@ def money(amount: Decimal | None, currency: str) -> str:
 
 @register.filter
 def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.0%}"
+    return "–" if share is None or share == "" else f"{share:.0%}"
 
 
 @register.inclusion_tag("components/nav_link.html", takes_context=True)
@@ -37,6 +37,11 @@ def tab(context: Context, name: str, label: str) -> dict[str, object]:
 @register.filter
 def photo(digest: str, size: str) -> str:
     return reverse("photo", args=[size, digest])
+
+
+@register.filter
+def statistic(number: float | None) -> str:
+    return "undefined" if number is None or number == "" else f"{number:.2f}"
 
 
 @register.filter

@@ -8,6 +8,7 @@ from typing import Any
 
 from stylespace.core import limits
 from stylespace.core.errors import Refused
+from stylespace.core.jobs.running import finish_owed
 from stylespace.core.tables import kinds
 from stylespace.core.tables.reading import decode, read_path
 from stylespace.core.tables.writing import csv_lines
@@ -53,6 +54,7 @@ class Command(ShopCommand):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         export = kinds.EXPORTS[kind]
+        finish_owed(only=export.needs)
         request = kinds.Wanted(
             only=options.get("only"),
             top=options.get("top") or export.top,

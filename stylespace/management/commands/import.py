@@ -52,10 +52,12 @@ class Command(ShopCommand):
         if in_full:
             for heading, meaning in report.used:
                 self.say(f"  {heading} -> {meaning}")
+            for name, what in report.changes[:SHOWN]:
+                self.say(f"  {name}: {what}")
         if report.unused:
             more = f" and {len(report.unused) - 8} more" if len(report.unused) > 8 else ""
             self.say(f"Columns not used: {', '.join(report.unused[:8])}{more}.")
-        for note in report.notes:
+        for note in report.remarks:
             self.say(note)
         for label, found, total in (
             ("warning: ", report.warnings, report.warned),

@@ -130,3 +130,42 @@ def test_any_text_survives_an_export(sku, title, attribute, value):
     assert not any(
         cell.startswith(tuple("=+-@")) for row in export("products") for cell in row.values()
     )
+
+
+RING = "sku,title,size,variant_sku,price,stock\nR,Ring,6,R-6,20,1\nR,,7,R-7,25,1\n007,Pin,,,5,1\n"
+
+
+def test_a_stock_list_may_name_variants_or_use_another_case_and_makes_no_ghosts():
+    load("products", RING)
+    load("products", "sku,stock\nR-7,0\n")
+    assert export("products", "sku", "stock") == [("007", "1"), ("R", "1"), ("R", "0")]
+    assert load("products", "sku,brand\nr,Vale\n").changed == 1
+    assert "looks like 007" in problems("products", "sku,stock\n7,0\n")[0]
+
+
+def test_a_price_left_out_beside_others_and_a_short_row_clear_nothing():
+    load("products", RING)
+    load("products", "sku,title,size,price\nR,Ring,6,99\nR,Ring,7,\n007,Brooch\n")
+    assert export("products", "price") == [("5.00",), ("99.00",), ("25.00",)]
+
+
+def test_a_variant_keeps_its_place_when_its_options_are_renamed():
+    load("products", RING)
+    load("products", "sku,size,variant_sku,stock\nR,7 1/2,R-7,0\n")
+    assert export("products", "size", "stock")[1:] == [("6", "1"), ("7.5", "0")]
+
+
+def test_the_preview_says_what_changes_and_what_is_lost():
+    load("products", RING)
+    report = check("products", "sku,title,size,stock,category\nR,,7,4,Rigns\n").table.report
+    assert report.changes == [("R", "title: Ring → nothing; category; stock of Size 7: 1 → 4")]
+    assert report.remarks == ["This removes or clears: 1 × title.", "New categories: Rigns."]
+
+
+def test_a_trimmed_shopify_file_removes_no_variant():
+    load("products", RING)
+    load(
+        "products",
+        "Handle,Title,Option1 Name,Option1 Value,Location,On hand\nR,Ring,Size,7,Shop,9\n",
+    )
+    assert export("products", "size", "stock")[1:] == [("6", "1"), ("7", "9")]

@@ -52,3 +52,10 @@ def test_no_products_by_products_matrix_is_built():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 12_000**2  # Less than one byte a pair.
+
+
+def test_two_products_with_different_rare_values_are_not_alike():
+    tags = np.zeros((600, 32))
+    tags[:400, 0] = tags[400:, 1] = tags[range(30), range(2, 32)] = 1
+    vectors = style.place(sparse.csr_array(tags))
+    assert (vectors[:30] @ vectors[:30].T - np.eye(30)).max() < 0.3

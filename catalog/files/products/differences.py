@@ -1,0 +1,51 @@
+"""Says in words what an import would change about a product."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import Model
+from django.utils.text import Truncator
+
+from catalog.models import Photo, Variant
+
+States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
+_DERIVED = {"search", "in_stock", "cover", "position", "error", "state"}
+_UNSHOWN = {"category_id": "category", "digest": "photo", "description": "description"}
+
+
+def state(row: Model) -> dict[str, Any]:
+    return {name: value for name, value in vars(row).items() if name != "_state"}
+
+
+def describe(
+    was: States, rows: Sequence[Model], answers: Mapping[str, object], keywords: bool
+) -> tuple[list[str], list[str]]:
+    """Each change, and the kind of each thing that is lost."""
+    changes, losses = [], []
+    for row in rows:
+        noun = type(row).__name__.lower()
+        if row.pk is None:
+            changes.append(f"adds a {noun}")
+            continue
+        of = f" of {row.label}" if isinstance(row, Variant) and row.label else ""
+        for name, old in was[type(row), row.pk].items():
+            if name in _DERIVED or old == (new := getattr(row, name)):
+                continue
+            if name in _UNSHOWN:
+                changes.append(_UNSHOWN[name])
+            else:
+                changes.append(f"{name}{of}: {_shown(old)} → {_shown(new)}")
+            if new in (None, "") and (name, noun) != ("price", "variant"):
+                losses.append(_UNSHOWN.get(name, name))
+    for model, _ in was.keys() - {(type(row), row.pk) for row in rows}:
+        losses.append("photo" if model is Photo else "variant")
+        changes.append(f"removes a {losses[-1]}")
+    changes += [
+        f"{'tag' if given else 'removes the tag'} {name}" for name, given in answers.items()
+    ]
+    losses += ["imported tag" for given in answers.values() if not given]
+    return list(dict.fromkeys(changes + ["keywords"] * keywords)) or ["photo order"], losses
+
+
+def _shown(value: object) -> str:
+    return "nothing" if value in (None, "") else Truncator(str(value)).chars(40)

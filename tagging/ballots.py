@@ -1,0 +1,127 @@
+"""A tagger's submission: her answers, a corrected category, and what she skipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from catalog import categories
+from catalog.models import Attribute, Product
+from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
+from stylespace.core.errors import Refused
+from stylespace.core.models import User
+from stylespace.core.turns import take_turn
+from tagging import voting
+from tagging.models import Ballot, Claim, Reason, Vote
+from tagging.queue import claims
+from tagging.voting import Said, State
+
+
+@dataclass(frozen=True)
+class Reply:
+    attribute: int
+    state: int
+    values: Sequence[int] = ()
+    about: int = 0
+    milliseconds: int = 0
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What she says of one product. `skip` keeps what she left open away from her for a while."""
+
+    product: int
+    answers: Sequence[Reply] = field(default_factory=list)
+    category: int | None = None
+    skip: bool = False
+
+
+@transaction.atomic
+def submit(tagger: User, key: str, entries: Sequence[Entry], chosen: bool = False) -> bool:
+    """Returns False if this key was already counted. `chosen`: it did not come from the queue."""
+    ids, taxonomy = [entry.product for entry in entries], index.current()
+    take_turn()
+    answered = [e for e in entries if any(r.state != State.WITHDRAWN for r in e.answers)]
+    spent = sum(reply.milliseconds for entry in entries for reply in entry.answers)
+    ballot, new = Ballot.objects.get_or_create(
+        tagger=tagger, key=key, defaults={"products": len(answered), "milliseconds": spent}
+    )
+    if not new:
+        return False
+    filed = dict(Product.objects.filter(pk__in=ids).values_list("pk", "category"))
+    if len(filed) < len(ids):
+        raise Refused("A product is unknown, or is listed twice.")
+    for entry in entries:
+        if entry.category is not None and entry.category not in taxonomy.all_categories:
+            raise Refused(f"No category has the id {entry.category}.")
+        if entry.category and taxonomy.category(entry.category).pk != filed[entry.product]:
+            categories.assign([entry.product], taxonomy.category(entry.category).name, tagger)
+    if said := _votes(tagger, ballot, entries, chosen, taxonomy):
+        voting.record(said)
+    # A tagger who only withdraws her answers has gone back to the product.
+    undone = [e.product for e in entries if e.answers and e not in answered and not e.skip]
+    claims.release(
+        tagger, [pk for pk in ids if pk not in undone], [e.product for e in entries if e.skip]
+    )
+    if undone:
+        claims.hold(tagger, "", undone)
+    return True
+
+
+def _votes(
+    tagger: User, ballot: Ballot, entries: Sequence[Entry], chosen: bool, taxonomy: Taxonomy
+) -> list[Said]:
+    ids = [entry.product for entry in entries]
+    asked = dict(
+        Claim.objects.filter(tagger=tagger, product__in=ids).values_list("product", "reasons")
+    )
+    own, voted = {}, set()
+    for vote in Vote.objects.filter(product__in=ids).order_by("pk"):
+        if vote.tagger_id == tagger.pk:
+            own[vote.product_id, vote.attribute_id, vote.about] = vote
+        elif vote.current:
+            voted.add((vote.product_id, vote.attribute_id))
+    said = []
+    for entry in entries:
+        for reply in entry.answers:
+            about, state, values = _checked(reply, taxonomy)
+            question = (entry.product, reply.attribute)
+            before = own.get((*question, about))
+            reason = None if chosen else asked.get(entry.product, {}).get(str(reply.attribute))
+            if not reason and before and (before.state, before.values) == (state, values):
+                continue
+            if before is None and state == State.WITHDRAWN:
+                continue
+            if not reason and before and not (chosen and question in voted):
+                reason = before.reason  # A correction, made as blind as the vote was.
+            reason = reason or (Reason.CHOSEN if question in voted else Reason.FIRST)
+            version = min(reply.version, taxonomy.all_attributes[reply.attribute].version)
+            cast = Said(*question, tagger.pk, about, int(state), values, int(reason))
+            said.append(
+                cast._replace(milliseconds=reply.milliseconds, version=version, ballot=ballot.pk)
+            )
+    return said
+
+
+def _checked(reply: Reply, taxonomy: Taxonomy) -> tuple[int, int, tuple[int, ...]]:
+    """Its `about`, state and values. What was merged or retired while she was offline is fine."""
+    attribute, values = (
+        taxonomy.all_attributes.get(reply.attribute),
+        tuple(sorted(set(reply.values))),
+    )
+    if attribute is None:
+        raise Refused(f"No attribute has the id {reply.attribute}.")
+    for pk in (*values, *filter(None, [reply.about])):
+        if pk not in taxonomy.all_values or taxonomy.all_values[pk].attribute_id != attribute.pk:
+            raise Refused(f"{attribute} has no value with the id {pk}.")
+    if bool(values) != (reply.state == State.ANSWERED):
+        raise Refused(f"{attribute}: values go with the state “answered”, and with no other.")
+    if reply.about and values not in ((), (reply.about,)):
+        raise Refused(f"{attribute}: an answer about one value cannot name another.")
+    several = attribute.kind == Attribute.Kind.SEVERAL
+    if len(values) > 1 and not several:
+        raise Refused(f"{attribute} takes one value.")
+    # Where only one value is possible, “it has this one” is a whole answer.
+    return (0 if values and not several else reply.about), reply.state, values

@@ -1,0 +1,54 @@
+"""Loads votes as arrays, an attribute at a time, as the taxonomy reads them today."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet
+
+from catalog.models import Attribute
+from catalog.taxonomy.index import Taxonomy
+from stylespace.core import bulk
+from stylespace.core.fields import Ids
+from tagging.models import Vote
+from tagging.statistics.votes import Votes
+
+
+class Cast(NamedTuple):
+    """One attribute's votes, and beside them each vote's id, `about` and version."""
+
+    attribute: Attribute
+    votes: Votes
+    ids: np.ndarray
+    about: np.ndarray
+    versions: np.ndarray
+
+    def take(self, which: np.ndarray) -> "Cast":
+        return Cast(self.attribute, self.votes.take(which), *(c[which] for c in self[2:]))
+
+
+def by_attribute(votes: QuerySet[Vote], taxonomy: Taxonomy) -> Iterator[Cast]:
+    """Merges are followed. “Can't tell” is no label, and is left out."""
+    sure = votes.filter(state__in=[Vote.State.ANSWERED, Vote.State.NONE])
+    numbers = ("pk", "attribute", "product", "tagger", "about", "version")
+    ids, asked, products, taggers, about, versions, labels, raw = bulk.columns(
+        sure, *numbers, labels="values"
+    )
+    origins: dict[int, list[int]] = {}
+    for pk in np.unique(asked).tolist():
+        origins.setdefault(taxonomy.attribute(pk).pk, []).append(pk)
+    for pk, merged in origins.items():
+        rows = np.flatnonzero(np.isin(asked, merged))
+        rows = rows[np.argsort(-ids[rows])]
+        if len(merged) > 1:  # She may have answered both; the later counts.
+            keys = np.column_stack([products[rows], taggers[rows], about[rows]])
+            rows = rows[np.unique(keys, axis=0, return_index=True)[1]]
+        used, own = np.unique(labels[rows], return_inverse=True)
+        sets: dict[Ids, int] = {}
+        codes = [
+            sets.setdefault(taxonomy.resolved(raw[label]), len(sets)) for label in used.tolist()
+        ]
+        attribute = taxonomy.all_attributes[pk]
+        several = attribute.kind == Attribute.Kind.SEVERAL or any(len(s) > 1 for s in sets)
+        coded = Votes(products[rows], taggers[rows], np.array(codes)[own], list(sets), several)
+        yield Cast(attribute, coded, ids[rows], about[rows], versions[rows])

@@ -1,0 +1,99 @@
+"""What a tagger's page is told. It never gives away others' answers, or why she is asked."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from catalog.models import Photo, Product
+from catalog.signals import TAXONOMY
+from catalog.taxonomy import index
+from stylespace.core import stamps
+from stylespace.core.bulk import grouped
+from stylespace.core.jobs.running import owed
+from stylespace.core.models import User
+from stylespace.core.templatetags.pages import photo
+from tagging.models import Skip, Task, Vote
+from tagging.queue.campaigns import JOB_NAME
+from tagging.queue.needs import CATEGORY
+
+
+def taxonomy() -> dict[str, Any]:
+    version, current = stamps.current(TAXONOMY), index.current()
+    return {
+        "version": version,
+        "categories": [{"id": row.pk, "name": row.name} for row in current.categories],
+        "attributes": [
+            {
+                "id": attribute.pk,
+                **{
+                    name: getattr(attribute, name)
+                    for name in ("name", "kind", "definition", "version")
+                },
+                "categories": sorted(current.scope(attribute)),
+                "only_if": current.triggers(attribute),
+                "values": [
+                    {
+                        "id": value.pk,
+                        **{
+                            name: getattr(value, name)
+                            for name in ("name", "definition", "synonyms")
+                        },
+                        "examples": [photo(digest, "tile") for digest in value.examples],
+                    }
+                    for value in current.values(attribute)
+                ],
+            }
+            for attribute in current.asking_order
+        ],
+    }
+
+
+def items(questions: Mapping[int, Sequence[int]]) -> list[dict[str, Any]]:
+    if not questions:
+        return []
+    products = Product.objects.defer("search").in_bulk(questions)
+    ready = Photo.objects.filter(product__in=questions, state=Photo.State.READY)
+    digests = grouped(ready, "product", "digest")
+    return [
+        {
+            "id": pk,
+            "sku": products[pk].sku,
+            "title": str(products[pk]),
+            "description": "\n".join(
+                filter(None, [products[pk].description, products[pk].composition])
+            ),
+            "category": products[pk].category_id,
+            "photos": [photo(digest, "large") for (digest,) in digests[pk]],
+            "questions": [attribute for attribute in asked if attribute != CATEGORY],
+        }
+        for pk, asked in questions.items()
+    ]
+
+
+def chosen_item(product: Product, tagger: User) -> dict[str, Any]:
+    """Every question, with her own earlier answers filled in."""
+    current = index.current()
+    [item] = items({product.pk: [attribute.pk for attribute in current.asking_order]})
+    offered = {
+        value.pk for attribute in current.asking_order for value in current.values(attribute)
+    }
+    item["answers"] = {
+        vote.attribute_id: {"state": vote.get_state_display(), "values": vote.values}
+        for vote in Vote.objects.filter(product=product, tagger=tagger, current=True, about=0)
+        if offered.issuperset(vote.values)
+    }
+    return item
+
+
+def why_nothing(tagger: User) -> dict[str, int]:
+    skipped = Skip.objects.filter(tagger=tagger, until__gt=timezone.now()).values("product")
+    hers = Task.objects.exclude(voters__contains=f",{tagger.pk},")
+    return {
+        "preparing": owed().filter(name=JOB_NAME).count(),
+        "skipped": hers.filter(product__in=skipped).values("product").distinct().count(),
+        "for_others": Task.objects.exclude(product__in=skipped)
+        .values("product")
+        .distinct()
+        .count(),
+    }

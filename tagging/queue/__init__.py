@@ -1,0 +1,1 @@
+"""What is still to be asked, and of whom."""

@@ -1,0 +1,139 @@
+"""Handing products to taggers, so that two never hold the same one."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from catalog.models import Answer, Attribute, Product, Source, Value
+from stylespace.core.models import User
+from stylespace.core.turns import take_turn
+from tagging.models import Ballot, Claim, Gold, Reason, Skip, Task, Vote
+from tagging.queue import planning
+from tagging.queue.needs import Needs
+
+CLAIM = timedelta(minutes=10)
+SKIP = timedelta(hours=12)
+GOLD_EVERY, FIRST_GOLD = 15, 4
+
+Asked = dict[int, int]  # The reason for each attribute.
+
+
+def open_to(tagger: User) -> QuerySet[Task]:
+    skipped = Skip.objects.filter(tagger=tagger, until__gt=timezone.now()).values("product")
+    return Task.objects.exclude(voters__contains=f",{tagger.pk},").exclude(product__in=skipped)
+
+
+@transaction.atomic
+def take(
+    tagger: User, page: str, count: int, have: Collection[int] = (), about: Value | None = None
+) -> dict[int, Asked]:
+    """Claims up to `count` products beyond those that she has. With `about`, for the grid."""
+    take_turn()
+    others = Claim.objects.filter(exclusive=True, until__gt=timezone.now()).exclude(tagger=tagger)
+    tasks = open_to(tagger).exclude(product__in=others.values("product"))
+    if about:
+        tasks = tasks.filter(attributes__contains=f",{about.attribute_id},")
+        if (
+            about.attribute.kind != Attribute.Kind.YES_NO
+        ):  # Second opinions need the whole question.
+            asked = Vote.objects.filter(product=OuterRef("product"), about=about.pk, current=True)
+            tasks = tasks.filter(~Exists(asked), first=True)
+    taken: dict[int, Asked] = {}
+    passed = set(have)
+    for _ in range(20):  # A round falls short only if it lost a race, or met a stale task.
+        queue = tasks.exclude(product__in=passed).order_by("-campaign_id", "first", "product_id")
+        wanted = count - len(taken)
+        products = list(dict.fromkeys(queue.values_list("product", flat=True)[: 4 * wanted]))[
+            :wanted
+        ]
+        if not products:
+            break
+        passed.update(products)
+        held = hold(tagger, page, products)
+        needs = Needs(held)
+        taken |= {
+            pk: questions for pk in held if (questions := _questions(needs, pk, tagger, about))
+        }
+        if stale := [pk for pk in held if pk not in taken]:
+            release(tagger, stale)
+            planning.plan(stale)
+    if taken and not about:
+        taken = _with_gold(taken, tagger, page, have, needs)
+    claims = list(Claim.objects.filter(tagger=tagger, product__in=taken))
+    for claim in claims:
+        claim.reasons = taken[claim.product_id]
+    Claim.objects.bulk_update(claims, ["reasons"])
+    return taken
+
+
+def _questions(needs: Needs, product: int, tagger: User, about: Value | None) -> Asked:
+    """Those of the newest campaign that has any for her."""
+    hers = [need for need in needs.of(product) if tagger.pk not in need.voters]
+    if about:
+        hers = [need for need in hers if need.attribute == about.attribute_id]
+    campaign = next((need.campaign for need in hers if need.in_scope), None)
+    return {need.attribute: int(need.reason) for need in hers if need.campaign == campaign}
+
+
+def _with_gold(
+    taken: dict[int, Asked], tagger: User, page: str, have: Collection[int], needs: Needs
+) -> dict[int, Asked]:
+    before = Ballot.objects.filter(tagger=tagger).count() + len(have)
+    place = (FIRST_GOLD - before) % GOLD_EVERY
+    if place >= len(taken):
+        return taken
+    seen = Vote.objects.filter(tagger=tagger, product=OuterRef("product"))
+    skipped = Skip.objects.filter(tagger=tagger).values("product")
+    unseen = Gold.objects.filter(~Exists(seen), product__status=Product.Status.ACTIVE)
+    unseen = unseen.exclude(product__in=[*have, *taken]).exclude(product__in=skipped)
+    asked = {a.pk for r in needs.campaigns if not r.campaign.paused for a in r.attributes}
+    known = Answer.objects.filter(source=Source.REVIEWER, attribute__in=asked)
+    gold = known.filter(product__in=unseen.values("product")).order_by("product").first()
+    if gold is None:
+        return taken
+    hold(tagger, page, [gold.product_id], exclusive=False)
+    questions = known.filter(product=gold.product_id).values_list("attribute", flat=True)
+    items = list(taken.items())
+    items.insert(place, (gold.product_id, dict.fromkeys(questions, Reason.GOLD.value)))
+    return dict(items)
+
+
+def hold(tagger: User, page: str, products: Sequence[int], exclusive: bool = True) -> list[int]:
+    """Returns those that she now holds. The database's constraint settles a race."""
+    now = timezone.now()
+    Claim.objects.filter(product__in=products, until__lte=now).update(exclusive=False)
+    hers = Claim.objects.filter(product__in=products, tagger=tagger)
+    hers.delete()
+    terms = {"tagger": tagger, "page": page, "exclusive": exclusive, "until": now + CLAIM}
+    claims = [Claim(product_id=pk, **terms) for pk in products]
+    Claim.objects.bulk_create(claims, ignore_conflicts=True)
+    held = set(hers.values_list("product", flat=True))
+    return [pk for pk in products if pk in held]
+
+
+def renew(tagger: User, products: Collection[int]) -> list[int]:
+    """Extends her claims. Returns the products that have passed to someone else meanwhile."""
+    hers = Claim.objects.filter(tagger=tagger, product__in=products)
+    hers.filter(exclusive=True).update(until=timezone.now() + CLAIM)
+    lapsed = hers.filter(exclusive=False, product__gold=None)
+    return list(lapsed.values_list("product", flat=True))
+
+
+def release(tagger: User, products: Collection[int], skipped: Collection[int] = ()) -> None:
+    Claim.objects.filter(tagger=tagger, product__in=products).delete()
+    until = timezone.now() + SKIP
+    Skip.objects.bulk_create(Skip(product_id=pk, tagger=tagger, until=until) for pk in skipped)
+
+
+def leave(tagger: User, page: str, keep: Collection[int]) -> None:
+    """Her page has closed. It keeps only the products whose answers it has yet to send."""
+    Claim.objects.filter(tagger=tagger, page=page).exclude(product__in=keep).update(
+        until=timezone.now()
+    )
+
+
+def bring_back_skipped(tagger: User) -> None:
+    Skip.objects.filter(tagger=tagger).delete()

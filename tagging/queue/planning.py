@@ -1,0 +1,68 @@
+"""Keeps the index of open questions in step with votes, products, campaigns and the taxonomy."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import transaction
+
+from catalog.models import Product
+from stylespace.core import bulk
+from stylespace.core.jobs.asking import want
+from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.turns import take_turn
+from tagging.models import Reason, Task
+from tagging.queue.campaigns import JOB_NAME
+from tagging.queue.needs import Needs
+
+_COLUMNS = ("product", "campaign", "first", "attributes", "voters")
+
+
+def listed(ids: Iterable[int]) -> str:
+    return f",{','.join(map(str, sorted(ids)))},"
+
+
+def _differences(products: Sequence[int]) -> tuple[dict[int, int], list[tuple[Any, ...]]]:
+    """The stored tasks that must go (with their products), and the rows that are missing."""
+    needs, groups = Needs(products), defaultdict(list)
+    for product in products:
+        for need in needs.of(product):
+            if need.in_scope:
+                first = need.reason in (Reason.FIRST, Reason.RETAG) and not need.voters
+                groups[product, need.campaign, first, need.voters].append(need.attribute)
+    wanted = {(*key[:3], listed(attributes), listed(key[3])) for key, attributes in groups.items()}
+    rows = Task.objects.filter(product__in=products).values_list("pk", *_COLUMNS)
+    stored = {row[0]: row[1:] for row in rows}
+    gone = {pk: row[0] for pk, row in stored.items() if row not in wanted}
+    return gone, sorted(wanted - set(stored.values()))
+
+
+def plan(products: Sequence[int]) -> None:
+    """For up to a chunk of products, in a transaction that has taken its turn."""
+    gone, missing = _differences(products)
+    for chunk in bulk.chunks(gone):
+        Task.objects.filter(pk__in=chunk).delete()
+    bulk.insert(Task, _COLUMNS, missing)
+
+
+def on_products_saved(products: Sequence[int], **_: Any) -> None:
+    plan(products)
+
+
+def ask(**_: Any) -> None:
+    want(JOB_NAME)
+
+
+def _plan_everything(progress: Progress) -> str:
+    everything = list(Product.objects.order_by("pk").values_list("pk", flat=True))
+    for number, products in enumerate(bulk.chunks(everything, 500)):
+        if any(_differences(products)):  # Looked at first without a lock, since most are right.
+            with transaction.atomic():
+                take_turn()
+                plan(products)
+                progress(500 * number, len(everything))
+            bulk.let_others_write()
+    return f"{Task.objects.values('product').distinct().count():,} products have open questions."
+
+
+JOB = JobKind(JOB_NAME, "Tagging queue", SLOW, _plan_everything, quiet=0.2, patience=20)

@@ -1,0 +1,1 @@
+"""Agreement, taggers' records, completeness and campaigns' progress."""

@@ -1,0 +1,63 @@
+"""What a change to the taxonomy touches, and the split, which also queues a re-tag."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count
+
+from catalog.models import Answer, Attribute, Tag, Value
+from catalog.taxonomy import editing, index, restructuring
+from stylespace.core.bulk import chunks
+from stylespace.core.models import User
+from stylespace.core.turns import take_turn
+from tagging.models import Campaign, Vote
+from tagging.queue import campaigns
+
+
+class Touched(NamedTuple):
+    votes: int
+    products: int
+
+
+def vote_counts(attribute: Attribute) -> dict[tuple[int, ...], int]:
+    """How many standing votes give each answer, as it reads today."""
+    taxonomy, counts = index.current(), dict[tuple[int, ...], int]()
+    votes = Vote.objects.filter(attribute__in=taxonomy.origins([attribute.pk]), current=True)
+    for values, count in votes.values_list("values").annotate(Count("pk")):
+        counts[taxonomy.resolved(values)] = counts.get(taxonomy.resolved(values), 0) + count
+    return counts
+
+
+def touched(rows: Sequence[Attribute | Value]) -> Touched:
+    """For an attribute, or values of one. Retired ones count what they would bring back."""
+    first = rows[0]
+    if isinstance(first, Attribute):
+        votes = Vote.objects.filter(attribute=first, current=True).count()
+        values = index.current().values_by_attribute.get(first.pk, [])
+        return Touched(votes, len(products_with(values, first)))
+    ids = {row.pk for row in rows}
+    votes = sum(
+        count for answer, count in vote_counts(first.attribute).items() if ids & set(answer)
+    )
+    return Touched(votes, len(products_with(rows, first.attribute)))
+
+
+def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> set[int]:
+    taxonomy, ids = index.current(), {value.pk for value in values}
+    products: set[int] = set()
+    for chunk in chunks(ids):
+        products.update(Tag.objects.filter(value__in=chunk).values_list("product", flat=True))
+    if attribute.retired or any(value.retired for value in values):
+        answers = Answer.objects.filter(attribute__in=taxonomy.origins([attribute.pk]))
+        named = answers.values_list("product", "values")
+        products.update(pk for pk, given in named if ids.intersection(taxonomy.resolved(given)))
+    return products
+
+
+@transaction.atomic
+def split(value: Value, names: Sequence[str], user: User) -> Campaign | None:
+    take_turn()
+    products = sorted(products_with([value], value.attribute))
+    added = restructuring.split_value(value, names, user)
+    return campaigns.start_retag(f"Re-tag {editing.full_name(value)}", added[0], products)

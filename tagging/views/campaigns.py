@@ -1,0 +1,111 @@
+"""The admin's pages for campaigns."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog.files.skus import Skus
+from catalog.models import Product
+from catalog.taxonomy import index
+from catalog.views.grid import ticked
+from stylespace.core import limits
+from stylespace.core.errors import Stale, fingerprint
+from stylespace.core.pages import form_page, posted, wants_csv
+from stylespace.core.roles import Request, for_admins
+from stylespace.core.tables.writing import csv_response
+from tagging.models import Campaign, Gold
+from tagging.queue import campaigns
+from tagging.queue.needs import MOST_VOTES
+from tagging.reports import progress
+from tagging.views.forms import TicksField
+
+
+class CampaignForm(forms.Form):
+    name = forms.CharField(max_length=limits.NAME_CHARACTERS)
+    attributes = TicksField("attributes", help_text="With none ticked: all, including new ones.")
+    categories = TicksField("categories", help_text="With none ticked: all.")
+    products = forms.CharField(
+        label="Only these SKUs",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="One a line. With none listed, new products join by themselves.",
+    )
+    overlap = forms.TypedChoiceField(
+        label="Votes for each answer",
+        coerce=int,
+        choices=[(0, "One, and more for a sample and where in doubt")]
+        + [(count, f"Always {count}") for count in range(1, MOST_VOTES + 1)],
+    )
+    check_imported = forms.BooleanField(
+        label="Also ask where an import gave the answer", required=False
+    )
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def clean_products(self) -> list[int]:
+        listed = list(
+            filter(None, map(str.strip, re.split("[\r\n]", self.cleaned_data["products"])))
+        )
+        skus = Skus() if listed else None
+        found = {sku: skus.find(sku) for sku in listed} if skus else {}
+        if unknown := [sku for sku, pk in found.items() if pk is None]:
+            raise forms.ValidationError(f"No product has the SKU “{unknown[0]}”.")
+        return [pk for pk in found.values() if pk]
+
+
+def _skus(ids: Any) -> str:
+    wanted = set(ids)
+    rows = Product.objects.values_list("pk", "sku") if wanted else []
+    return "\n".join(sku for pk, sku in rows if pk in wanted)
+
+
+@for_admins
+def overview(request: Request) -> HttpResponseBase:
+    rows = progress.of_campaigns()
+    if wants_csv(request):
+        table = (
+            (r.reach.campaign.name, r.total, r.done, r.checks, r.hours, r.finish) for r in rows
+        )
+        return csv_response(
+            "campaigns", ["campaign", "products", "done", "checks", "hours", "finish"], table
+        )
+    gold = [row.product for row in Gold.objects.select_related("product").order_by("pk")[:60]]
+    return render(request, "tagging/campaigns.html", {"rows": rows, "gold": gold})
+
+
+@for_admins
+def edit(request: Request, pk: int | None = None) -> HttpResponse:
+    campaign, taxonomy = (
+        Campaign() if pk is None else get_object_or_404(Campaign, pk=pk),
+        index.current(),
+    )
+
+    def save(form: CampaignForm) -> HttpResponse:
+        if form.cleaned_data.pop("seen") != shown["seen"]:
+            raise Stale
+        campaigns.save(campaign, **form.cleaned_data)
+        return redirect("campaigns")
+
+    from_catalogue = "from_catalogue" in request.POST
+    shown = vars(campaign) | {
+        "products": _skus(ticked(request) if from_catalogue else campaign.products),
+        "categories": [taxonomy.category(pk).pk for pk in campaign.categories],
+        "attributes": [taxonomy.attribute(pk).pk for pk in campaign.attributes],
+        "seen": fingerprint(campaign),
+    }
+    form = CampaignForm(initial=shown, **({} if from_catalogue else posted(request)))
+    for name in (
+        ("attributes", "categories", "products", "check_imported") if campaign.cause_id else ()
+    ):
+        del form.fields[name]  # What a re-tag covers follows from its cause.
+    return form_page(request, form, save, title=f"Edit {campaign.name}" if pk else "New campaign")
+
+
+@for_admins
+@require_POST
+def pause(request: Request, pk: int) -> HttpResponse:
+    campaigns.save(get_object_or_404(Campaign, pk=pk), paused=request.POST.get("paused") == "yes")
+    return redirect("campaigns")

@@ -1,0 +1,47 @@
+"""The tags on a product's page."""
+
+from collections import defaultdict
+from typing import Any
+
+from catalog import tags
+from catalog.models import Product, Source
+from catalog.taxonomy import index
+from stylespace.core.panels import Panel
+from stylespace.core.roles import Request
+from tagging.models import Gold
+
+
+def _context(request: Request, product: Product) -> dict[str, Any]:
+    taxonomy, user = index.current(), request.user
+    answers = list(product.answers.values_list("attribute", "source", "values", "disputed"))
+    winners = tags.winning(taxonomy, (answer[:3] for answer in answers))
+    disputed = {answer[:2] for answer in answers if answer[3]}
+    accepted, sources = defaultdict(list), {pk: source for pk, (source, _) in winners.items()}
+    for pk, source in product.tags.order_by("value").values_list("value", "source"):
+        accepted[taxonomy.all_values[pk].attribute_id].append(taxonomy.all_values[pk])
+        sources.setdefault(taxonomy.all_values[pk].attribute_id, source)
+    given = {value.pk for values in accepted.values() for value in values}
+    shown = [
+        a
+        for a in taxonomy.attributes
+        if a.pk in sources or taxonomy.applies(a, product.category_id, given)
+    ]
+    if not user.can_style:  # A tagger sees an answer only once she has given her own.
+        hers = product.votes.filter(tagger=user, current=True, about=0)
+        answered = set(hers.values_list("attribute", flat=True))
+        shown = [attribute for attribute in shown if attribute.pk in answered]
+    rows = [
+        {
+            "attribute": attribute,
+            "values": accepted[attribute.pk],
+            "source": Source(sources[attribute.pk]).label if attribute.pk in sources else "",
+            "disputed": (attribute.pk, sources.get(attribute.pk)) in disputed,
+        }
+        for attribute in shown
+        if attribute.pk in sources or user.is_admin
+    ]
+    gold = user.is_admin and Gold.objects.filter(product=product).exists()
+    return {"product": product, "rows": rows, "gold": gold}
+
+
+PANEL = Panel("tagging/panel.html", _context, position=10, place="beside")
