@@ -1,0 +1,110 @@
+"""What the blend knows about a product, a member, and the two together."""
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.ranking.behaviour import Behaviour
+from recommender.engine.ranking.inputs import Catalogue
+from recommender.engine.ranking.likeness import cosines
+from recommender.engine.ranking.profiles import Profiles
+
+TYPICAL_LINKS = 1_000  # Brings a link's share to about 1, where the logarithm starts to bend.
+
+
+class Features:
+    """Only similarities and counts, so a blend outlives the coordinates it was learned on."""
+
+    def __init__(self, catalogue: Catalogue, behaviour: Behaviour) -> None:
+        self.catalogue, self.behaviour = catalogue, behaviour
+        self.tags = sparse.csr_array(catalogue.tags, dtype=np.float32)
+        known = (behaviour.counts[:, 4] > 0).astype(np.float32)
+        self.known = max(known.sum(), 1)
+        self.tag_shares = (known @ self.tags + 1) / (self.known + 1)
+        self.tag_counts = np.diff(self.tags.indptr).clip(1).astype(np.float32)
+        priced = catalogue.price > 0
+        logs = np.log(np.where(priced, catalogue.price, 1))
+        usual = (logs * known).sum() / max((priced * known).sum(), 1)
+        self.priced = priced.astype(np.float32)
+        self.price = ((logs - usual) * priced).astype(np.float32)
+        self.products = self._products()
+        # Traits in which she may keep to her own level: price, fame, novelty, audience.
+        traits = behaviour.traits
+        self.levels = np.column_stack([self.price, self.products[:, 4], traits[:, [0, 6, 7]]])
+
+    def _products(self) -> np.ndarray:
+        behaviour = self.behaviour
+        means = behaviour.counts.sum(axis=0) / self.known
+        demand = np.log(0.1 + behaviour.counts / np.maximum(means, 1e-9))
+        coming, past, gone, ever = behaviour.seasons.T
+        pairs = [(coming, past), (gone, ever), (behaviour.counts[:, 1], behaviour.counts[:, 3])]
+        lifts = [lift for part, whole in pairs for lift in self._lifts(part, whole)]
+        age = np.nan_to_num(behaviour.now - self.catalogue.listed, nan=np.inf).clip(0)
+        listing = 1 / (1 + age / behaviour.pace)
+        columns = [demand, behaviour.traits, *lifts, self.price, listing]
+        return np.column_stack(columns).astype(np.float32)
+
+    def _lifts(self, part: np.ndarray, whole: np.ndarray) -> list[np.ndarray]:
+        """How far `part` exceeds its usual share of `whole`: for it, its tags and its words."""
+        expected = whole * (part.sum() / max(whole.sum(), 1e-9))
+        own = np.log((part + 3) / (expected + 3))
+        by_tag = np.log((part @ self.tags + 10) / (expected @ self.tags + 10))
+        text, weights = self.catalogue.text, np.sqrt(expected + part)
+        by_text = text @ ((own * weights) @ text / (weights @ np.square(text) + 1))
+        return [own, self.tags @ by_tag / self.tag_counts, by_text]
+
+    def signals(self, profiles: Profiles) -> list[np.ndarray]:
+        """Members × products: the scores that are cheap enough to have for every product."""
+        behaviour, catalogue = self.behaviour, self.catalogue
+        both = sparse.vstack([profiles.lasting, profiles.recent], format="csr")
+        found = []
+        for table in behaviour.tables.values():
+            scores = both @ table
+            scores.data = np.log1p(TYPICAL_LINKS * scores.data)
+            found.append(scores.toarray())
+        taste = _unit(both @ behaviour.taste)
+        found.append(taste @ _unit(behaviour.taste).T)
+        found.append(np.arcsinh(10 * taste @ behaviour.ahead.T))
+        found += [both @ vectors @ vectors.T for vectors in (catalogue.style, catalogue.text)]
+        halves = [half for pair in found for half in np.split(pair, 2)]
+        return [*halves, self._tag_affinity(profiles)]
+
+    def _tag_affinity(self, profiles: Profiles) -> np.ndarray:
+        counts = (profiles.lasting @ self.tags).toarray() * profiles.breadth[:, None]
+        lift = (counts / self.tag_shares + 5) / (profiles.breadth[:, None] + 5)
+        return (self.tags @ np.log(lift).astype(np.float32).T).T / self.tag_counts
+
+    def pairs(self, profiles: Profiles, signals: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
+        """Members × rows × features. The products' own come first, then the signals."""
+        catalogue, each = self.catalogue, np.arange(profiles.size)[:, None]
+        columns = [signal[each, rows] for signal in signals]
+        for vectors in (catalogue.style, catalogue.text):
+            near = cosines(vectors, np.hstack([profiles.seeds, profiles.dislikes]), rows)
+            seeds, dislikes = np.split(near.clip(0), [profiles.seeds.shape[1]], axis=1)
+            columns += [seeds.max(axis=1), dislikes.max(axis=1)]
+        for codes in (catalogue.category, catalogue.brand):
+            columns.append(np.sqrt(_shares(profiles.lasting, codes, rows)))
+        columns.append(profiles.recent.toarray()[each, rows] ** 0.25)  # She has looked at it.
+        own = profiles.lasting @ self.levels
+        informed = (profiles.breadth > 0)[:, None]
+        for level, hers in zip(self.levels.T, own.T, strict=True):
+            columns += [np.abs(level[rows] - hers[:, None]) * informed, level[rows] * hers[:, None]]
+        history = [profiles.breadth, profiles.activity, profiles.absence, profiles.tenure]
+        member = np.column_stack([np.log1p(history).T, own, informed]).astype(np.float32)
+        member = np.broadcast_to(member[:, None], (*rows.shape, member.shape[1]))
+        together = np.array(columns, np.float32).transpose(1, 2, 0)
+        return np.concatenate([self.products[rows], together, member], axis=2)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-4)
+
+
+def _shares(profile: sparse.csr_array, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """How much of each member's profile has the same code as each of her rows."""
+    cells = profile.tocoo()
+    present, columns = np.unique(np.append(codes[cells.col], 0), return_inverse=True)
+    totals = np.zeros((len(rows), len(present)), np.float32)
+    np.add.at(totals, (cells.row, columns[:-1]), cells.data)
+    wanted = codes[rows]
+    at = np.searchsorted(present, wanted).clip(max=len(present) - 1)
+    return np.take_along_axis(totals, at, axis=1) * ((present[at] == wanted) & (wanted != 0))

@@ -1,0 +1,114 @@
+"""Which products lead to which, learned from the members that they share."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import linalg, sparse
+
+from recommender.engine.ranking.opinions import Opinions
+
+KEPT = 150  # Links from each product.
+LONGEST = 300  # A member's latest opinions; the work grows with the square of this.
+SOLVED = 3_000  # Products in the regression, whose work grows with the cube.
+FACTORS = 32
+STRIP_CELLS = 4_000_000
+FOLLOWING = 10
+
+
+def learn_links(
+    held: Opinions, products: int, now: float, unit: float
+) -> tuple[dict[str, sparse.csr_array], np.ndarray, np.ndarray]:
+    """Product × product tables, and two sets of factors whose product is a low-rank one."""
+    liked = held.where(held.weights > 0)
+    liked = liked.where(liked.newer() < LONGEST)
+    shape = (liked.members.max(initial=0) + 1, products)
+
+    def matrix(weights: np.ndarray) -> sparse.csr_array:
+        return sparse.csr_array(
+            (weights.astype(np.float32), (liked.members, liked.products)), shape
+        )
+
+    breadth = np.bincount(liked.members, liked.weights)[liked.members]
+    reach = np.bincount(liked.products, liked.weights, products)[liked.products]
+    fresh = 0.5 ** ((now - liked.last) / (2 * unit))
+    # Shrunk, or two rare products that met once would look like a perfect pair.
+    cosine = matrix(liked.weights / np.sqrt(reach + 5))
+    back, onward = matrix(liked.weights / reach), matrix(liked.weights * fresh / breadth)
+    tables = {
+        "together": _product(cosine, cosine),
+        "walk": _product(back, onward),
+        "next": _following(liked, products, fresh),
+        "regression": _regression(matrix(liked.weights * np.sqrt(fresh))),
+    }
+    spread = matrix(liked.weights / np.sqrt(breadth) / (reach + 5) ** 0.25)
+    return tables, *_factors(spread, matrix(liked.weights * fresh**2 / np.sqrt(breadth)))
+
+
+def _product(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
+    rows = left.T.tocsr()
+    return _strongest(lambda strip: (rows[strip] @ right).toarray(), right.shape[1])
+
+
+def _strongest(strip_of: Callable[[slice], np.ndarray], size: int) -> sparse.csr_array:
+    """Each row's largest positive entries off the diagonal, never holding the whole square."""
+    parts = [sparse.csr_array((0, size), dtype=np.float32)]
+    step, kept = max(STRIP_CELLS // max(size, 1), 1), min(KEPT, size)
+    for start in range(0, size, step):
+        strip = strip_of(slice(start, min(start + step, size)))
+        np.fill_diagonal(strip[:, start:], 0)
+        # Selecting among mostly equal zeros is slow, so they are made to differ.
+        keys = np.where(strip > 0, -strip, np.arange(size, dtype=np.float32))
+        columns = np.argpartition(keys, kept - 1, axis=1)[:, :kept]
+        values = np.take_along_axis(strip, columns, axis=1).clip(0)
+        starts = np.arange(len(strip) + 1) * kept
+        parts.append(sparse.csr_array((values.ravel(), columns.ravel(), starts), strip.shape))
+    table = sparse.vstack(parts, format="csr")
+    table.eliminate_zeros()
+    table.sort_indices()
+    return table
+
+
+def _following(liked: Opinions, products: int, fresh: np.ndarray) -> sparse.csr_array:
+    """What members took just before and after each product."""
+    table = sparse.csr_array((products, products), dtype=np.float32)
+    newer = liked.newer()
+    for gap in range(1, FOLLOWING + 1):
+        at = np.flatnonzero(newer >= gap)
+        weights = liked.weights[at] * liked.weights[at + gap] * fresh[at + gap] ** 0.5 / gap**0.5
+        pairs = (liked.products[at], liked.products[at + gap])
+        table += sparse.csr_array((weights.astype(np.float32), pairs), table.shape)
+    table = (table + table.T / 2).tocsr()
+    scale = (1 / (table.sum(axis=1)[:, None] + 5)).astype(np.float32)
+    return _strongest(lambda strip: table[strip].toarray() * scale[strip], products)
+
+
+def _regression(taken: sparse.csr_array) -> sparse.csr_array:
+    """EASE: each busy product regressed on the others, which discounts what they share."""
+    products = taken.shape[1]
+    totals = taken.sum(axis=0)
+    busy = np.sort(np.argsort(-totals, kind="stable")[: min(SOLVED, np.count_nonzero(totals))])
+    if len(busy) < 2:
+        return sparse.csr_array((products, products), dtype=np.float32)
+    gram = (taken[:, busy].T @ taken[:, busy]).toarray()
+    gram[np.diag_indices_from(gram)] += 20 + 8 * gram.diagonal().mean()
+    weights = linalg.inv(gram, overwrite_a=True, check_finite=False)
+    weights /= -weights.diagonal()
+    table = _strongest(lambda strip: weights[strip].copy(), len(busy)).tocoo()
+    return sparse.csr_array((table.data, (busy[table.row], busy[table.col])), (products, products))
+
+
+def _factors(spread: sparse.csr_array, lately: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The main directions of taste, and what members along each have been taking lately."""
+    products = spread.shape[1]
+    if not spread.nnz:
+        return np.zeros((products, 1), np.float32), np.zeros((products, 1), np.float32)
+    # Started from the members' side, so that products without events change nothing.
+    start = np.random.default_rng(0).standard_normal((spread.shape[0], 2 * FACTORS), np.float32)
+    basis = linalg.qr(spread.T @ start, mode="economic")[0]
+    for _ in range(3):
+        basis = linalg.qr(spread.T @ (spread @ basis), mode="economic")[0]
+    members = spread @ basis
+    variances, axes = linalg.eigh(members.T @ members)
+    variances, axes = variances[::-1][:FACTORS].clip(0), axes[:, ::-1][:, :FACTORS]
+    ahead = lately.T @ (members @ axes) / (variances + variances.mean())
+    return (basis @ axes).astype(np.float32), ahead.astype(np.float32)
