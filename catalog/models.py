@@ -183,7 +183,8 @@ class Answer(models.Model):
     source = models.SmallIntegerField(choices=Source)
     values = IdsField()
     confidence = models.FloatField(default=1)
-    disputed = models.BooleanField(default=False)
+    disputed = models.BooleanField(default=False)  # It waits for a reviewer.
+    doubtful = models.BooleanField(default=False)  # Another vote is worth asking for.
 
     class Meta:
         constraints = [

@@ -25,6 +25,7 @@ class Given(NamedTuple):
     values: Ids
     confidence: float = 1.0
     disputed: bool = False
+    doubtful: bool = False
 
 
 @transaction.atomic(savepoint=False)
@@ -43,7 +44,7 @@ def set_answers(source: Source, answers: Mapping[Question, Given | None]) -> Non
             Answer.objects.filter(pk__in=chunk).delete()
         bulk.insert(
             Answer,
-            ["product", "attribute", "source", "values", "confidence", "disputed"],
+            ["product", "attribute", "source", *Given._fields],
             (
                 (*question, source.value, *given)
                 for product in products

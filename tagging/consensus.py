@@ -34,9 +34,11 @@ def update(questions: Collection[Question]) -> None:
     answers |= {(product, taxonomy.attribute(pk).pk): None for product, pk in questions}
     votes = Vote.objects.filter(product__in={product for product, _ in answers}, current=True)
     votes = votes.filter(attribute__in=taxonomy.origins({pk for _, pk in answers}))
-    retags = campaigns.retags(taxonomy)
+    retags, learned = campaigns.retags(taxonomy), _reliabilities()
     for cast in counting.by_attribute(votes, taxonomy):
-        for product, given in derive(cast, taxonomy, retags).items():
+        for product, given in derive(
+            cast, taxonomy, retags, learned.get(cast.attribute.pk)
+        ).items():
             if (product, cast.attribute.pk) in answers:
                 answers[product, cast.attribute.pk] = given
     tags.set_answers(Source.CONSENSUS, answers)
@@ -54,12 +56,13 @@ def counted(cast: Cast, retags: Iterable[Campaign]) -> Cast:
     return cast
 
 
-def derive(cast: Cast, taxonomy: Taxonomy, retags: Iterable[Campaign]) -> dict[int, Given]:
+def derive(
+    cast: Cast, taxonomy: Taxonomy, retags: Iterable[Campaign], learned: Reliability | None
+) -> dict[int, Given]:
     whole = counted(cast, retags)
-    found = decide(whole.votes, _reliabilities().get(cast.attribute.pk) or Reliability())
-    figures = zip(
-        found.answers, found.confidence.round(4).tolist(), found.disputed.tolist(), strict=True
-    )
+    found = decide(whole.votes, learned or Reliability())
+    columns = (found.confidence.round(4), found.disputed, found.doubtful)
+    figures = zip(found.answers, *(column.tolist() for column in columns), strict=True)
     answers = dict(zip(found.products.tolist(), map(Given._make, figures), strict=True))
     if cast.about.any() and cast.attribute.kind == Attribute.Kind.SEVERAL:
         _add_grid_votes(answers, cast.take(cast.about > 0), whole, taxonomy)
@@ -106,4 +109,6 @@ def _add_grid_votes(answers: dict[int, Given], grid: Cast, whole: Cast, taxonomy
         values = tuple(sorted({*before.values, value} if has_it else set(before.values) - {value}))
         if product in answers or values != before.values or share == 0.5:
             confidence = min(before.confidence, max(share, 1 - share))
-            answers[product] = Given(values, confidence, before.disputed or share == 0.5)
+            answers[product] = Given(
+                values, confidence, before.disputed or share == 0.5, before.doubtful
+            )

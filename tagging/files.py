@@ -90,7 +90,9 @@ def _apply(records: Sequence[_Record], table: Table, write: bool) -> Counter[Out
     taggers = dict(User.objects.filter(key__in=names).values_list("key", "pk"))
     if write:
         taggers |= {
-            key: people.account(name).pk for key, name in names.items() if key not in taggers
+            key: people.account(name).pk
+            for key, name in sorted(names.items())
+            if key not in taggers
         }
 
     def meaning(product: int, attribute: int, tagger: int, about: int) -> tuple[int, ...]:

@@ -17,7 +17,6 @@ from stylespace.core.turns import take_turn
 from tagging import consensus, counting
 from tagging.models import Fit, Vote
 from tagging.queue import campaigns, planning
-from tagging.queue.needs import in_doubt
 from tagging.reports import stored
 from tagging.statistics.consensus import fit
 
@@ -58,7 +57,7 @@ def _learn(attribute: int) -> dict[int, Given]:
             with transaction.atomic():
                 Fit.objects.filter(attribute=attribute).update(reliability=learned.as_json())
                 stamps.renew(consensus.FITS)
-            return consensus.derive(cast, taxonomy, retags)
+            return consensus.derive(cast, taxonomy, retags, learned)
     return {}
 
 
@@ -69,11 +68,7 @@ def _revise(attribute: int, derived: dict[int, Given]) -> int:
     for pk, product, *figures in answers.values_list("pk", "product", *Given._fields):
         old, new = Given(*figures), derived.get(product)
         differing.add(product)
-        if new and (old.values, old.disputed, in_doubt(old)) == (
-            new.values,
-            new.disputed,
-            in_doubt(new),
-        ):
+        if new and new._replace(confidence=old.confidence) == old:
             differing.remove(product)
             if abs(old.confidence - new.confidence) >= 0.001:
                 drifted[new.confidence].append(pk)  # A new vote replaces the row, and so this id.

@@ -260,6 +260,7 @@ class Migration(migrations.Migration):
                 ("values", stylespace.core.fields.IdsField()),
                 ("confidence", models.FloatField(default=1)),
                 ("disputed", models.BooleanField(default=False)),
+                ("doubtful", models.BooleanField(default=False)),
                 (
                     "attribute",
                     models.ForeignKey(

@@ -38,7 +38,7 @@ class Snapshot:
         return [self.row_of[pk] for pk in ids if pk in self.row_of]
 
     def features(self, pk: int) -> list[int]:
-        """The product's features when the space was built, the rarest first, less the commonplace."""
+        """Its features when the space was built, the rarest first, less the commonplace."""
         if self._style is None:
             return []
         ids, starts = self._style["ids"], self._style["starts"]

@@ -1,10 +1,11 @@
 """Made-up taggers, who sometimes disagree, and what a month of their work leaves behind."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from random import Random
 
-from catalog.models import Attribute, Product
+from catalog.models import Answer, Attribute, Product
 from catalog.taxonomy import editing, index
 from catalog.taxonomy.growing import GrowingTaxonomy
 from stylespace.core import bulk, people
@@ -19,11 +20,15 @@ from tagging.voting import Said, State
 
 ERROR_RATES = (0.02, 0.04, 0.11)
 VAGUE = {"Style": 5, "Scale": 3}  # Times as many errors as the plain attributes.
-MIXED_UP = {"Huggie": "Jacket", "Jacket": "Huggie"}  # Until the definition is sharpened.
-SHARPER = (
-    "A stud worn in front, with a second part that curves out from behind the lobe. Never a ring."
-)
+MIXED_UP = {
+    "Huggie": "Jacket",
+    "Jacket": "Huggie",
+    "Hoop": "Huggie",
+}  # Until the definition is sharpened.
+SHARPER = "One hinged ring that touches the lobe. With a gap it is a Hoop; in two parts, a Jacket."
 TAGGED, OVERLAP, GOLD = 0.9, 0.35, 4
+
+_Job = tuple[Piece, Product, int, Reason, datetime]  # The number is the tagger's.
 
 
 class _Floor:
@@ -38,7 +43,7 @@ class _Floor:
             yield attribute, tuple(self.taxonomy.need_answer(attribute, list(values)))
 
     def work(
-        self, shift: list[tuple[Piece, Product, int, Reason, datetime]], sharpened: bool
+        self, shift: list[_Job], sharpened: bool, asks: Callable[[int, int], bool] = lambda *_: True
     ) -> None:
         for chunk in bulk.chunks(shift):
             ballots = [
@@ -70,6 +75,7 @@ class _Floor:
                         chunk, ballots, strict=True
                     )
                     for attribute, values in self.truth(piece)
+                    if asks(product.pk, attribute.pk)
                     for answer in [self._answer(attribute, values, who, sharpened)]
                 ]
             )
@@ -113,7 +119,22 @@ def cast(pieces: Sequence[Piece], products: Sequence[Product], seed: int, today:
     floor.work(shift[:half], sharpened=False)
     _illustrate(floor, active, admin)
     floor.work(shift[half:], sharpened=True)
+    _settle_doubts(floor, shift[: len(shift) * 9 // 10])
     _leave_remarks(floor, [product for _, product in rest])
+
+
+def _settle_doubts(floor: _Floor, shift: list[_Job]) -> None:
+    """The third tagger answers where two disagreed."""
+    disputed = bulk.grouped(Answer.objects.filter(disputed=True), "product", "attribute")
+    voters: dict[int, set[int]] = defaultdict(set)
+    for _, product, who, _, _ in shift:
+        voters[product.pk].add(who)
+    again = {
+        product.pk: (piece, product, min({0, 1, 2} - voters[product.pk]), Reason.DOUBT, at)
+        for piece, product, _, _, at in shift
+        if product.pk in disputed and len(voters[product.pk]) == 2
+    }
+    floor.work(list(again.values()), True, lambda product, pk: (pk,) in disputed[product])
 
 
 def _illustrate(floor: _Floor, active: list[tuple[Piece, Product]], admin: User) -> None:
@@ -127,8 +148,8 @@ def _illustrate(floor: _Floor, active: list[tuple[Piece, Product]], admin: User)
     for pk, covers in examples.items():
         floor.taxonomy.all_values[pk].examples = covers[:3]
         floor.taxonomy.all_values[pk].save(update_fields=["examples"])
-    jacket = floor.taxonomy.need_value(floor.taxonomy.need_attribute("Earring type"), "Jacket")
-    editing.edit_row(jacket, admin, fingerprint(jacket), jacket.name, definition=SHARPER)
+    huggie = floor.taxonomy.need_value(floor.taxonomy.need_attribute("Earring type"), "Huggie")
+    editing.edit_row(huggie, admin, fingerprint(huggie), huggie.name, definition=SHARPER)
 
 
 def _leave_remarks(floor: _Floor, products: list[Product]) -> None:

@@ -16,7 +16,6 @@ from stylespace.core.bulk import grouped
 from tagging.models import MEASURED, Reason, Vote
 from tagging.queue import campaigns
 from tagging.queue.campaigns import Reach
-from tagging.statistics.consensus import SURE
 
 CATEGORY = 0  # Stands for “which category?” among attribute ids.
 MOST_VOTES = 5
@@ -39,10 +38,6 @@ class _Vote(NamedTuple):
     state: int
     about: int
     reason: int
-
-
-def in_doubt(answer: Given) -> bool:
-    return answer.disputed or answer.confidence < SURE
 
 
 def draw(product: int) -> float:
@@ -120,7 +115,7 @@ class Needs:
             for value, source in self._tags[product]
             if source <= Source.IMPORT and not taxonomy.awaits_retag([value])
         }
-        doubted = {a[0] for a in answers if a[1] == Source.CONSENSUS and in_doubt(Given(*a[2:]))}
+        doubted = {a[0] for a in answers if Given(*a[2:]).doubtful}
         return settled, imported, doubted
 
     def _reason(

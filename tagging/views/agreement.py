@@ -41,7 +41,7 @@ def by_attribute(request: Request) -> HttpResponse:
     measured = report.figures.get("attributes", {})
     rows = [(a, measured[str(a.pk)]) for a in index.current().attributes if str(a.pk) in measured]
     rows.sort(key=lambda row: (row[1]["alpha"] is None, row[1]["alpha"] or 0))
-    confusions = [c | {"attribute": a} for a, figures in rows for c in figures["confusions"]]
+    confusions = [confusion for _, figures in rows for confusion in figures["confusions"][:2]]
     context = {
         "report": report,
         "updating": owed().filter(name__in=[stored.JOB.name, refitting.JOB.name]).exists(),
