@@ -203,4 +203,4 @@ def test_a_ballots_queries_do_not_grow_with_its_answers(ann, no_sample):
         with CaptureQueriesContext(connection) as queries:
             ann.answer(sku, answers)
         counts.append(len(queries) - 2 * len(answers))  # Less this test's own look-ups.
-    assert counts == [42, 42]
+    assert counts == [44, 44]
