@@ -10,21 +10,43 @@ VARIANCE_KEPT = 0.9999  # Rare values hold little variance, and a lower cut make
 MOST_COMPONENTS = 200
 # Past this many features their covariance matrix costs more than an iterative solver.
 COVARIANCE_FEATURES = 1_500
+# Components past a chosen count are turned down, not off: they hold the rare values.
+MINOR_WEIGHT = 0.5
 
 
-def place(tags: sparse.csr_array) -> np.ndarray:
-    """A vector for each row of a products × features matrix of ones. Untagged rows get zeros."""
-    tagged = np.flatnonzero(np.diff(tags.indptr))
+def place(
+    tags: sparse.csr_array, weights: np.ndarray | None = None, components: int | None = None
+) -> np.ndarray:
+    """A vector for each row of a products × features matrix of ones. Untagged rows get zeros.
+
+    `weights` scales each feature, and 0 drops it. The first `components` count in full.
+    """
+    tagged, weighted = weigh(tags, weights)
     if not len(tagged):
         return np.zeros((tags.shape[0], 1), np.float32)
-    weighted = TfidfTransformer().fit_transform(tags[tagged].astype(np.float64))
-    placed = normalize(_reduce(weighted))
+    placed = reduce(weighted)
+    if components is not None:
+        placed[:, components:] *= MINOR_WEIGHT
     vectors = np.zeros((tags.shape[0], placed.shape[1]), np.float32)
-    vectors[tagged] = placed
+    vectors[tagged] = normalize(placed, copy=False)
     return vectors
 
 
-def _reduce(weighted: sparse.csr_array) -> np.ndarray:
+def weigh(
+    tags: sparse.csr_array, weights: np.ndarray | None = None
+) -> tuple[np.ndarray, sparse.csr_array]:
+    """The rows with a tag that counts, and their weighted TF-IDF at unit length."""
+    scaled = sparse.csr_array(tags, dtype=np.float64, copy=True)
+    if weights is not None:
+        scaled.data *= np.asarray(weights)[scaled.indices]
+    scaled.eliminate_zeros()
+    tagged = np.flatnonzero(np.diff(scaled.indptr))
+    kept = scaled[tagged]
+    return tagged, TfidfTransformer().fit_transform(kept) if len(tagged) else kept
+
+
+def reduce(weighted: sparse.csr_array) -> np.ndarray:
+    """Each row's principal components, the largest first."""
     products, features = weighted.shape
     spread = weighted.power(2).mean(axis=0).sum() - np.square(weighted.mean(axis=0)).sum()
     if spread < 1e-12:  # All alike: centring would leave nothing but rounding errors.

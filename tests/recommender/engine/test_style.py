@@ -59,3 +59,30 @@ def test_two_products_with_different_rare_values_are_not_alike():
     tags[:400, 0] = tags[400:, 1] = tags[range(30), range(2, 32)] = 1
     vectors = style.place(sparse.csr_array(tags))
     assert (vectors[:30] @ vectors[:30].T - np.eye(30)).max() < 0.3
+
+
+def test_fewer_components_still_tell_rare_values_apart():
+    tags = np.zeros((600, 32))
+    tags[:400, 0] = tags[400:, 1] = tags[range(30), range(2, 32)] = 1
+    vectors = style.place(sparse.csr_array(tags), components=2)
+    assert (vectors[:30] @ vectors[:30].T - np.eye(30)).max() < 0.6
+
+
+def test_fewer_components_bring_a_style_closer_together():
+    tags = np.random.default_rng(0).random((200, 30)) < 0.2
+    tags[:100, :6], tags[100:, :6] = True, False
+    whole, cut = (style.place(sparse.csr_array(tags), components=n)[:100] for n in (None, 1))
+    assert (cut @ cut.T).mean() > (whole @ whole.T).mean() + 0.1
+
+
+def test_the_heavier_attribute_decides_who_is_nearest():
+    tags = sparse.csr_array([[1, 0, 1, 0], [1, 0, 0, 1], [0, 1, 1, 0], [0, 1, 0, 1]])
+    for weights, expected in (([3, 3, 1, 1], 1), ([1, 1, 3, 3], 2)):
+        vectors = style.place(tags, np.array(weights))
+        assert np.argsort(-vectors @ vectors[0])[1] == expected
+
+
+def test_a_weight_of_zero_is_the_same_as_no_such_feature():
+    tags = sparse.csr_array(np.random.default_rng(0).random((50, 6)) < 0.3)
+    dropped, absent = style.place(tags, np.array([1, 1, 1, 1, 0, 0])), style.place(tags[:, :4])
+    np.testing.assert_allclose(dropped @ dropped.T, absent @ absent.T, atol=1e-5)
