@@ -7,12 +7,15 @@ from recommender.engine.ranking.opinions import WEIGHTS, Opinions
 
 HALF_LIVES = (1 / 16, 1 / 4, 1, 4, 16)  # In paces.
 YEAR = 365.25
-SEASON = 90
+SEASON = 170
 
 
 def pace(days: np.ndarray) -> float:
     """The days that the shop's latest tenth of events took, as its own unit of time."""
-    return max(float(days[-1] - days[int(0.9 * len(days))]), 1.0) if len(days) else 1.0
+    if not len(days):
+        return 1.0
+    tenth, half = (float(days[-1] - days[int(share * len(days))]) for share in (0.9, 0.5))
+    return max(tenth, half / 20, 1.0)  # One busy day must not make all before it ancient.
 
 
 def learn_demand(events: Events, held: Opinions, products: int, now: float, unit: float) -> Arrays:

@@ -8,6 +8,8 @@ from recommender.engine.ranking.inputs import Catalogue
 from recommender.engine.ranking.likeness import cosines
 from recommender.engine.ranking.profiles import Profiles
 
+AUDIENCE = [0, 6, 7]  # Of the traits: novelty, its members' breadth, and their loyalty.
+TEXT_REACH = 50
 TYPICAL_LINKS = 1_000  # Brings a link's share to about 1, where the logarithm starts to bend.
 
 
@@ -26,22 +28,38 @@ class Features:
         usual = (logs * known).sum() / max((priced * known).sum(), 1)
         self.priced = priced.astype(np.float32)
         self.price = ((logs - usual) * priced).astype(np.float32)
-        self.products = self._products()
-        # Traits in which she may keep to her own level: price, fame, novelty, audience.
-        traits = behaviour.traits
-        self.levels = np.column_stack([self.price, self.products[:, 4], traits[:, [0, 6, 7]]])
+        means = behaviour.counts.sum(axis=0) / self.known
+        self.demand = np.log(0.1 + behaviour.counts / np.maximum(means, 1e-9))
+        self.products = np.hstack([self._products(), self._kin(known)])
+        # She may keep to her own level of price, fame, novelty and audience.
+        self.levels = np.column_stack(
+            [self.price, self.demand[:, 4], behaviour.traits[:, AUDIENCE]]
+        )
 
     def _products(self) -> np.ndarray:
         behaviour = self.behaviour
-        means = behaviour.counts.sum(axis=0) / self.known
-        demand = np.log(0.1 + behaviour.counts / np.maximum(means, 1e-9))
         coming, past, gone, ever = behaviour.seasons.T
         pairs = [(coming, past), (gone, ever), (behaviour.counts[:, 1], behaviour.counts[:, 3])]
         lifts = [lift for part, whole in pairs for lift in self._lifts(part, whole)]
         age = np.nan_to_num(behaviour.now - self.catalogue.listed, nan=np.inf).clip(0)
         listing = 1 / (1 + age / behaviour.pace)
-        columns = [demand, behaviour.traits, *lifts, self.price, listing]
+        columns = [self.demand, behaviour.traits, *lifts, self.price, listing]
         return np.column_stack(columns).astype(np.float32)
+
+    def _kin(self, known: np.ndarray) -> np.ndarray:
+        """How products with its tags, brand or words do: most of what is known of a new one."""
+        behaviour, text = self.behaviour, self.catalogue.text
+        own = np.column_stack([self.demand[:, [1, 3]], behaviour.traits[:, AUDIENCE]])
+        own = (own - known @ own / self.known) * known[:, None]
+        branded = np.flatnonzero(self.catalogue.brand)
+        codes = np.unique(self.catalogue.brand[branded], return_inverse=True)[1]
+        shape = (len(known), codes.max(initial=0) + 1)
+        brands = sparse.csr_array((np.ones(len(codes)), (branded, codes)), shape)
+        means = [has @ (has.T @ own / (known @ has + 5)[:, None]) for has in (self.tags, brands)]
+        worded = text[known > 0]
+        ridge = worded.T @ worded + 2 * np.eye(text.shape[1])
+        by_text = text @ np.linalg.solve(ridge, text.T @ own).astype(np.float32)
+        return np.hstack([means[0] / self.tag_counts[:, None], means[1], by_text], dtype=np.float32)
 
     def _lifts(self, part: np.ndarray, whole: np.ndarray) -> list[np.ndarray]:
         """How far `part` exceeds its usual share of `whole`: for it, its tags and its words."""
@@ -49,7 +67,7 @@ class Features:
         own = np.log((part + 3) / (expected + 3))
         by_tag = np.log((part @ self.tags + 10) / (expected @ self.tags + 10))
         text, weights = self.catalogue.text, np.sqrt(expected + part)
-        by_text = text @ ((own * weights) @ text / (weights @ np.square(text) + 1))
+        by_text = text @ ((own * weights) @ text / (weights.sum() / TEXT_REACH + 1))
         return [own, self.tags @ by_tag / self.tag_counts, by_text]
 
     def signals(self, profiles: Profiles) -> list[np.ndarray]:

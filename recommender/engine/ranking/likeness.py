@@ -15,14 +15,11 @@ def cosines(vectors: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndar
     return hers @ vectors[right].transpose(0, 2, 1)
 
 
-def combine(style: np.ndarray, text: np.ndarray, both_tagged: np.ndarray) -> np.ndarray:
-    return np.where(both_tagged, style + TEXT_SHARE * (text - style), TEXT_ALONE * text)
-
-
 def to_all(catalogue: Catalogue, rows: np.ndarray) -> np.ndarray:
     """Rows × products."""
     style, text = (vectors[rows] @ vectors.T for vectors in (catalogue.style, catalogue.text))
-    return combine(style, text, catalogue.tagged[rows, None] & catalogue.tagged)
+    tagged = catalogue.tagged[rows, None] & catalogue.tagged
+    return np.where(tagged, style + TEXT_SHARE * (text - style), TEXT_ALONE * text)
 
 
 def within(catalogue: Catalogue, left: np.ndarray, right: np.ndarray) -> np.ndarray:

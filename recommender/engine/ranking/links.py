@@ -7,10 +7,10 @@ from scipy import linalg, sparse
 
 from recommender.engine.ranking.opinions import Opinions
 
-KEPT = 150  # Links from each product.
+KEPT = 300  # Links from each product.
 LONGEST = 300  # A member's latest opinions; the work grows with the square of this.
 SOLVED = 3_000  # Products in the regression, whose work grows with the cube.
-FACTORS = 32
+FACTORS = 64
 STRIP_CELLS = 4_000_000
 FOLLOWING = 10
 
@@ -79,14 +79,16 @@ def _following(liked: Opinions, products: int, fresh: np.ndarray) -> sparse.csr_
         table += sparse.csr_array((weights.astype(np.float32), pairs), table.shape)
     table = (table + table.T / 2).tocsr()
     scale = (1 / (table.sum(axis=1)[:, None] + 5)).astype(np.float32)
-    return _strongest(lambda strip: table[strip].toarray() * scale[strip], products)
+    shares = table.multiply(scale).tocsr()
+    return _strongest(lambda strip: shares[strip].toarray(), products)
 
 
 def _regression(taken: sparse.csr_array) -> sparse.csr_array:
     """EASE: each busy product regressed on the others, which discounts what they share."""
     products = taken.shape[1]
     totals = taken.sum(axis=0)
-    busy = np.sort(np.argsort(-totals, kind="stable")[: min(SOLVED, np.count_nonzero(totals))])
+    busiest = np.argsort(-totals, kind="stable")[:SOLVED]
+    busy = np.sort(busiest[totals[busiest] > 0])
     if len(busy) < 2:
         return sparse.csr_array((products, products), dtype=np.float32)
     gram = (taken[:, busy].T @ taken[:, busy]).toarray()

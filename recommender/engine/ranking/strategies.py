@@ -42,14 +42,14 @@ def taste_graph(
     anchors = np.hstack([profiles.seeds, profiles.dislikes])
     rows = np.unique(anchors[anchors >= 0])
     alike = to_all(catalogue, rows).clip(0)
+    closest = alike.max(axis=1, initial=0, where=np.arange(len(catalogue)) != rows[:, None])
     best = np.zeros(profiles.barred.shape, np.float32)
     for slot, (seeds, kinds) in enumerate(zip(profiles.seeds.T, profiles.reactions.T, strict=True)):
         has = np.flatnonzero(seeds >= 0)
-        near = alike[np.searchsorted(rows, seeds[has])]
-        ideal = (
-            1 - ADVENTURE_DISTANCE * adventure - BOUGHT_DISTANCE * (kinds[has] == Kind.PURCHASED)
-        )
-        near -= 1.5 * np.maximum(near - ideal[:, None].astype(np.float32), 0)
+        at = np.searchsorted(rows, seeds[has])
+        distance = ADVENTURE_DISTANCE * adventure + BOUGHT_DISTANCE * (kinds[has] == Kind.PURCHASED)
+        near, ideal = alike[at], (closest[at] * (1 - distance)).astype(np.float32)
+        near -= 1.5 * np.maximum(near - ideal[:, None], 0)
         near *= SEED_WEIGHTS[kinds[has], None] * SEED_FADE**slot
         best[has] = np.maximum(best[has], near)
     worst = np.zeros_like(best)
