@@ -21,7 +21,7 @@ def learn_behaviour(events: Events, products: int) -> Arrays:
     arrays |= {"now": np.array(now), "pace": np.array(unit), "taste": taste, "ahead": ahead}
     for name, table in tables.items():
         arrays[f"{name}_values"] = table.data
-        arrays[f"{name}_columns"] = table.indices.astype(np.int32)
+        arrays[f"{name}_columns"] = table.indices.astype(np.int32, copy=False)
         arrays[f"{name}_starts"] = table.indptr.astype(np.int32)
     return arrays
 

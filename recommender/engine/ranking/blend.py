@@ -29,9 +29,9 @@ def learn_blend(catalogue: Catalogue, events: Events) -> Arrays:
     if sum(len(part.chosen) for part, _ in parts) < FEWEST_LISTS:
         return {}
     cheap = parts[0][1]
-    examples = Examples(*map(np.concatenate, zip(*(part for part, _ in parts), strict=True)))
-    del parts
-    return _fit(examples, cheap)
+    features, chosen, offsets = zip(*(part for part, _ in parts), strict=True)
+    stacked = np.concatenate(features, dtype=np.float32)
+    return _fit(Examples(stacked, np.concatenate(chosen), np.concatenate(offsets)), cheap)
 
 
 def _fit(examples: Examples, cheap: int) -> Arrays:
@@ -84,7 +84,9 @@ def _replay(
                 hers = random.permutation(wanted[member])[:CHOSEN]
                 rows[at, : len(hers)], chosen[at, : len(hers)] = hers, 1 / len(hers)
                 rows[at, CHOSEN:], offsets[at] = _draw(chances[at], random)
-        examples = Examples(features.pairs(profiles, signals, rows), chosen, offsets)
+        # Half precision while they wait for the other cuts, whose learning needs the memory.
+        pairs = features.pairs(profiles, signals, rows).astype(np.float16)
+        examples = Examples(pairs, chosen, offsets)
         yield examples, features.products.shape[1] + len(signals)
 
 

@@ -1,17 +1,15 @@
 """Which products lead to which, learned from the members that they share."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import linalg, sparse
 
 from recommender.engine.ranking.opinions import Opinions
 
-KEPT = 300  # Links from each product.
+KEPT = 250  # Links from each product.
 LONGEST = 300  # A member's latest opinions; the work grows with the square of this.
 SOLVED = 3_000  # Products in the regression, whose work grows with the cube.
 FACTORS = 64
-STRIP_CELLS = 4_000_000
+STRIP = 500
 FOLLOWING = 10
 
 
@@ -45,27 +43,22 @@ def learn_links(
 
 
 def _product(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
+    """The strongest links of left's transpose times right, never holding all of them."""
     rows = left.T.tocsr()
-    return _strongest(lambda strip: (rows[strip] @ right).toarray(), right.shape[1])
+    starts = range(0, max(rows.shape[0], 1), STRIP)
+    strips = [_strongest(rows[start : start + STRIP] @ right, start) for start in starts]
+    return sparse.vstack(strips, format="csr")
 
 
-def _strongest(strip_of: Callable[[slice], np.ndarray], size: int) -> sparse.csr_array:
-    """Each row's largest positive entries off the diagonal, never holding the whole square."""
-    parts = [sparse.csr_array((0, size), dtype=np.float32)]
-    step, kept = max(STRIP_CELLS // max(size, 1), 1), min(KEPT, size)
-    for start in range(0, size, step):
-        strip = strip_of(slice(start, min(start + step, size)))
-        np.fill_diagonal(strip[:, start:], 0)
-        # Selecting among mostly equal zeros is slow, so they are made to differ.
-        keys = np.where(strip > 0, -strip, np.arange(size, dtype=np.float32))
-        columns = np.argpartition(keys, kept - 1, axis=1)[:, :kept]
-        values = np.take_along_axis(strip, columns, axis=1).clip(0)
-        starts = np.arange(len(strip) + 1) * kept
-        parts.append(sparse.csr_array((values.ravel(), columns.ravel(), starts), strip.shape))
-    table = sparse.vstack(parts, format="csr")
+def _strongest(table: sparse.csr_array, first: int = 0) -> sparse.csr_array:
+    """Each row's largest links to other products. `first` is the top row's product."""
+    sizes = np.diff(table.indptr)
+    table.data[table.indices == np.repeat(np.arange(len(sizes)) + first, sizes)] = 0
+    for row in np.flatnonzero(sizes > KEPT):
+        values = table.data[table.indptr[row] : table.indptr[row + 1]]
+        values[np.argpartition(values, -KEPT)[:-KEPT]] = 0
     table.eliminate_zeros()
-    table.sort_indices()
-    return table
+    return table.sorted_indices()
 
 
 def _following(liked: Opinions, products: int, fresh: np.ndarray) -> sparse.csr_array:
@@ -79,8 +72,7 @@ def _following(liked: Opinions, products: int, fresh: np.ndarray) -> sparse.csr_
         table += sparse.csr_array((weights.astype(np.float32), pairs), table.shape)
     table = (table + table.T / 2).tocsr()
     scale = (1 / (table.sum(axis=1)[:, None] + 5)).astype(np.float32)
-    shares = table.multiply(scale).tocsr()
-    return _strongest(lambda strip: shares[strip].toarray(), products)
+    return _strongest(table.multiply(scale).tocsr())
 
 
 def _regression(taken: sparse.csr_array) -> sparse.csr_array:
@@ -95,7 +87,7 @@ def _regression(taken: sparse.csr_array) -> sparse.csr_array:
     gram[np.diag_indices_from(gram)] += 20 + 8 * gram.diagonal().mean()
     weights = linalg.inv(gram, overwrite_a=True, check_finite=False)
     weights /= -weights.diagonal()
-    table = _strongest(lambda strip: weights[strip].copy(), len(busy)).tocoo()
+    table = _strongest(sparse.csr_array(weights.clip(0))).tocoo()
     return sparse.csr_array((table.data, (busy[table.row], busy[table.col])), (products, products))
 
 

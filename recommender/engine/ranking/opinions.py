@@ -56,9 +56,9 @@ def opinions(events: Events) -> Opinions:
     weights = np.maximum.reduceat(WEIGHTS[kinds] * standing, starts)
     weights[(disliked >= 0) & (weights <= INTEREST[Kind.RECEIVED])] = -1
     first, last = order[starts], np.maximum.reduceat(order, starts)
-    found = Opinions(
-        events.members[last], events.products[last], weights, events.days[first], events.days[last]
-    )
+    # With wider indices, SciPy would copy a whole table to multiply it by one member's row.
+    members, products = (ids[last].astype(np.int32) for ids in (events.members, events.products))
+    found = Opinions(members, products, weights, events.days[first], events.days[last])
     return found.where(np.lexsort((last, found.members)))
 
 

@@ -7,7 +7,7 @@ from recommender.engine.ranking.likeness import within
 
 ALIKE, TWINS = 0.7, 0.9
 LONGEST_RUN = 2
-REPEAT_COST, ADVENTURE_REPEAT_COST = 0.05, 1.0
+REPEAT_COST, ADVENTURE_REPEAT_COST = 0.03, 1.0
 NEW_EVERY = 10
 SPARES, SPARE_POOL = 16, 200
 RULE = 1e3  # Outweighs any difference in score.
