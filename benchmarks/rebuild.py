@@ -16,10 +16,10 @@ from tests.processes import ROOT
 
 def ours():
     from recommender.engine.neighbours import nearest
-    from recommender.space import building, stages
+    from recommender.space import placing, stages
 
     started = time.perf_counter()
-    building.STYLE_JOB.work(lambda *_: None)
+    placing.by_tags()
     rebuilt = time.perf_counter()
     vectors = stages.load("style-space", stages.newest()["style-space"])["vectors"]
     vectors = vectors[vectors.any(axis=1)]
@@ -58,6 +58,8 @@ def main(products=20_000):
         return json.loads(shop.python(f"{start}; rebuild.{call}"))
 
     with demo_shop(products, members=0) as shop:
+        # Every dimension in full, as the textbook has them, so that the results can be compared.
+        shop.python("from recommender.space import tuning; tuning.change(200, {})")
         own = run("ours()")
         peer = run(f"textbook({own['components']})")
     gap = np.abs(np.subtract(own["similarities"], peer["similarities"])).max()

@@ -81,7 +81,9 @@ def _revert(step: dict[str, Any]) -> None:
         now = model._default_manager.filter(pk__in=chunk).values_list("pk", field)
         untouched = [pk for pk, value in now if _plain(value) == step["new"]]
         # A product that was edited since keeps that edit. A half-undone taxonomy would be broken.
-        if len(untouched) < len(chunk) and model is not Product:
+        leaving = (field, step["old"]) == ("retired", True)
+        merged_in = leaving and model._default_manager.filter(merged_into__in=chunk).exists()
+        if merged_in or (len(untouched) < len(chunk) and model is not Product):
             raise Refused("A later change builds on this one. Undo that first.")
         model._default_manager.filter(pk__in=untouched).update(**{field: step["old"]})
 

@@ -7,16 +7,17 @@ class RecommenderConfig(AppConfig):
     name = "recommender"
 
     def ready(self) -> None:
-        from catalog.signals import changed
+        from catalog import signals
         from recommender.candidates import files as candidate_files
         from recommender.members import files as member_files
-        from recommender.space import building, similar
+        from recommender.space import clusters, jobs, similar
         from stylespace.core import panels
         from stylespace.core.jobs import registry
         from stylespace.core.tables import kinds
 
-        registry.register(building.STYLE_JOB)
-        registry.register(building.POPULARITY_JOB)
-        changed.connect(building.on_catalog_changed)
-        kinds.register(*member_files.KINDS, candidate_files.EXPORT, similar.EXPORT)
+        for job in jobs.ALL:
+            registry.register(job)
+        signals.changed.connect(jobs.on_tags_changed)
+        signals.products_saved.connect(jobs.on_products_saved)
+        kinds.register(*member_files.KINDS, candidate_files.EXPORT, similar.EXPORT, clusters.EXPORT)
         panels.register(similar.PANEL)

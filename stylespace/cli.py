@@ -13,6 +13,7 @@ usage: stylespace COMMAND [options]
   import KIND FILE   check a file, then write it to the shop
   export KIND        write CSV to standard output
   rebuild            do all owed background work now
+  evaluate           back-test every strategy on this shop's history
   token NAME         print a new API token
   link NAME          print a one-time link that sets a person's password
   worker             run Celery workers against REDIS_URL
@@ -32,6 +33,8 @@ def main() -> None:
         os.environ.pop("DATABASE_URL", None)
         os.environ.pop("REDIS_URL", None)
     os.environ["DJANGO_SETTINGS_MODULE"] = "stylespace.settings"
+    # Several processes share the cores, and spinning thread pools then make a 1 s job take 20.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.umask(0o077)
 
     from django.core.exceptions import ImproperlyConfigured

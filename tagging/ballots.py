@@ -1,19 +1,20 @@
 """A tagger's submission: her answers, a corrected category, and what she skipped."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
 from catalog import categories
-from catalog.models import Attribute, Product
+from catalog.models import Attribute, Product, Source, Tag
 from catalog.taxonomy import index
 from catalog.taxonomy.index import Taxonomy
+from stylespace.core import bulk
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
-from tagging import voting
-from tagging.models import Ballot, Claim, Reason, Vote
+from tagging import review, voting
+from tagging.models import Ballot, Claim, Peek, Reason, Vote
 from tagging.queue import claims
 from tagging.voting import Said, State
 
@@ -36,6 +37,7 @@ class Entry:
     answers: Sequence[Reply] = field(default_factory=list)
     category: int | None = None
     skip: bool = False
+    reopen: bool = False  # She has undone her submission, and is back on the product.
 
 
 @transaction.atomic
@@ -58,16 +60,24 @@ def submit(tagger: User, key: str, entries: Sequence[Entry], chosen: bool = Fals
             raise Refused(f"No category has the id {entry.category}.")
         if entry.category and taxonomy.category(entry.category).pk != filed[entry.product]:
             categories.assign([entry.product], taxonomy.category(entry.category).name, tagger)
+            _flag_misfits(entry, taxonomy, tagger)
     if said := _votes(tagger, ballot, entries, chosen, taxonomy):
         voting.record(said)
-    # A tagger who only withdraws her answers has gone back to the product.
-    undone = [e.product for e in entries if e.answers and e not in answered and not e.skip]
-    claims.release(
-        tagger, [pk for pk in ids if pk not in undone], [e.product for e in entries if e.skip]
-    )
-    if undone:
-        claims.hold(tagger, "", undone)
+    claims.release(tagger, ids, [entry.product for entry in entries if entry.skip])
+    if reopened := [entry.product for entry in entries if entry.reopen]:
+        claims.bring_back_skipped(tagger, reopened)
+        claims.hold(tagger, "", reopened)
     return True
+
+
+def _flag_misfits(entry: Entry, taxonomy: Taxonomy, tagger: User) -> None:
+    """Voted tags that the corrected category would never have been asked go to a reviewer."""
+    voted = Tag.objects.filter(product=entry.product, source__gte=Source.CONSENSUS)
+    revised = {reply.attribute for reply in entry.answers}
+    for tag in voted.select_related("product"):
+        attribute = taxonomy.all_values[tag.value_id].attribute
+        if attribute.pk not in revised and not taxonomy.in_scope(attribute, entry.category):
+            review.flag(tag.product, attribute, tagger, "It does not fit the corrected category.")
 
 
 def _votes(
@@ -83,6 +93,9 @@ def _votes(
             own[vote.product_id, vote.attribute_id, vote.about] = vote
         elif vote.current:
             voted.add((vote.product_id, vote.attribute_id))
+    peeked = set(
+        Peek.objects.filter(tagger=tagger, product__in=ids).values_list("product", flat=True)
+    )
     said = []
     for entry in entries:
         for reply in entry.answers:
@@ -94,15 +107,34 @@ def _votes(
                 continue
             if before is None and state == State.WITHDRAWN:
                 continue
-            if not reason and before and not (chosen and question in voted):
-                reason = before.reason  # A correction, made as blind as the vote was.
+            if not reason and before and not chosen:
+                reason = before.reason  # A correction, asked for as the vote was.
             reason = reason or (Reason.CHOSEN if question in voted else Reason.FIRST)
+            may_know = entry.product in peeked and (question in voted or reason == Reason.GOLD)
+            if may_know and reason not in (Reason.RETAG, Reason.DOUBT):
+                reason = Reason.CHOSEN
             version = min(reply.version, taxonomy.all_attributes[reply.attribute].version)
             cast = Said(*question, tagger.pk, about, int(state), values, int(reason))
             said.append(
                 cast._replace(milliseconds=reply.milliseconds, version=version, ballot=ballot.pk)
             )
+            whole = own.get((*question, 0))
+            if (
+                about and not values and whole and whole.values == (about,)
+            ):  # She takes a tick back.
+                said.append(cast._replace(about=0, state=State.WITHDRAWN, reason=whole.reason))
     return said
+
+
+def note_peek(person: User, products: Collection[int]) -> None:
+    """Call it wherever a page shows these products' answers to someone who may tag."""
+    if person.can_tag and products:
+        known = Peek.objects.filter(tagger=person, product__in=products).values_list(
+            "product", flat=True
+        )
+        bulk.insert(
+            Peek, ["product", "tagger"], ((pk, person.pk) for pk in set(products) - set(known))
+        )
 
 
 def _checked(reply: Reply, taxonomy: Taxonomy) -> tuple[int, int, tuple[int, ...]]:

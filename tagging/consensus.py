@@ -44,9 +44,10 @@ def update(questions: Collection[Question]) -> None:
     tags.set_answers(Source.CONSENSUS, answers)
 
 
-def counted(cast: Cast, retags: Iterable[Campaign]) -> Cast:
-    """The whole votes, less those that a re-tag has since replaced."""
-    cast = cast.take(cast.about == 0)
+def counted(cast: Cast, taxonomy: Taxonomy, retags: Iterable[Campaign]) -> Cast:
+    """The whole votes, less those that a re-tag replaced or that name only retired values."""
+    void = [label for label, answer in enumerate(cast.votes.sets) if taxonomy.is_void(answer)]
+    cast = cast.take((cast.about == 0) & ~np.isin(cast.votes.labels, void))
     for retag in retags:
         if cast.attribute.pk not in retag.attributes:
             continue
@@ -59,7 +60,7 @@ def counted(cast: Cast, retags: Iterable[Campaign]) -> Cast:
 def derive(
     cast: Cast, taxonomy: Taxonomy, retags: Iterable[Campaign], learned: Reliability | None
 ) -> dict[int, Given]:
-    whole = counted(cast, retags)
+    whole = counted(cast, taxonomy, retags)
     found = decide(whole.votes, learned or Reliability())
     columns = (found.confidence.round(4), found.disputed, found.doubtful)
     figures = zip(found.answers, *(column.tolist() for column in columns), strict=True)

@@ -99,6 +99,7 @@ class Campaign(models.Model):
     paused = models.BooleanField(default=False)
     # A re-tag: votes up to `after_vote` were cast before the value `cause` existed.
     cause = models.ForeignKey(Value, models.PROTECT, null=True, related_name="+")
+    replaces = models.ForeignKey(Value, models.PROTECT, null=True, related_name="+")  # If split.
     after_vote = models.BigIntegerField(default=0)
 
 
@@ -138,6 +139,16 @@ class Skip(models.Model):
     product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
     tagger = models.ForeignKey(USER, models.CASCADE, related_name="+")
     until = models.DateTimeField()
+
+
+class Peek(models.Model):
+    """She has been shown this product's answers, so what she says of it now is not blind."""
+
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+    tagger = models.ForeignKey(USER, models.CASCADE, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tagger", "product"], name="one_peek")]
 
 
 class Gold(models.Model):

@@ -53,7 +53,7 @@ def _learn(attribute: int) -> dict[int, Given]:
             known = {
                 pk: taxonomy.resolved(ids) for pk, ids in reviewed.values_list("product", "values")
             }
-            learned = fit(consensus.counted(cast, retags).votes, known)
+            learned = fit(consensus.counted(cast, taxonomy, retags).votes, known)
             with transaction.atomic():
                 Fit.objects.filter(attribute=attribute).update(reliability=learned.as_json())
                 stamps.renew(consensus.FITS)

@@ -1,14 +1,16 @@
 """What waits for a reviewer, and her decisions, which stand."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from catalog import tags
 from catalog.models import Answer, Attribute, Product, Source
 from catalog.tags import Given, Question
 from catalog.taxonomy import index
+from stylespace.core.bulk import grouped
 from stylespace.core.errors import Refused, Stale
 from stylespace.core.fields import Ids
 from stylespace.core.models import User
@@ -20,17 +22,44 @@ from tagging.queue import planning
 
 def waiting() -> list[Question]:
     """Flagged questions, then disputed ones an attribute at a time."""
-    live = [attribute.pk for attribute in index.current().attributes]
-    reviewed = Answer.objects.filter(
-        product=OuterRef("product"), attribute=OuterRef("attribute"), source=Source.REVIEWER
+    taxonomy = index.current()
+    reviewed = Answer.objects.filter(product=OuterRef("product"), source=Source.REVIEWER)
+    disputed = Answer.objects.filter(disputed=True, product__status=Product.Status.ACTIVE)
+    disputed = disputed.filter(~Exists(reviewed.filter(attribute=OuterRef("attribute"))))
+    merged = [pk for pk, attribute in taxonomy.all_attributes.items() if attribute.merged_into_id]
+
+    def questions(rows: QuerySet[Any]) -> dict[Question, None]:
+        now = (
+            (product, taxonomy.attribute(pk))
+            for product, pk in rows.values_list("product", "attribute")
+        )
+        return {
+            (product, attribute.pk): None for product, attribute in now if not attribute.retired
+        }
+
+    settled = questions(Answer.objects.filter(attribute__in=merged, source=Source.REVIEWER))
+    open_ones = (
+        q for q in questions(disputed.order_by("attribute", "product")) if q not in settled
     )
-    disputed = Answer.objects.filter(~Exists(reviewed), disputed=True, attribute__in=live)
-    disputed = disputed.filter(product__status=Product.Status.ACTIVE).order_by(
-        "attribute", "product"
+    return list(
+        questions(Flag.objects.filter(settled_by=None).order_by("pk")) | dict.fromkeys(open_ones)
     )
-    flagged = Flag.objects.filter(settled_by=None, attribute__in=live).order_by("pk")
-    pairs = ("product", "attribute")
-    return list(dict.fromkeys([*flagged.values_list(*pairs), *disputed.values_list(*pairs)]))
+
+
+def known_answers(products: Any) -> dict[int, dict[int, Ids]]:
+    """Reviewers' answers by product and attribute, less those that a change has outdated."""
+    taxonomy = index.current()
+    answers = Answer.objects.filter(product__in=products, source=Source.REVIEWER).order_by(
+        "product"
+    )
+    return {
+        product: {
+            attribute: taxonomy.resolved(values)
+            for attribute, (_, values) in tags.winning(taxonomy, own).items()
+            if not (taxonomy.awaits_retag(values) or taxonomy.is_void(values))
+        }
+        for product, own in grouped(answers, "product", "attribute", "source", "values").items()
+    }
 
 
 def flag(product: Product, attribute: Attribute, user: User, note: str) -> None:
@@ -61,6 +90,9 @@ def rule(
         raise Refused(f"That is not a value of {attribute}.")
     if ids and len(ids) > 1 and attribute.kind != Attribute.Kind.SEVERAL:
         raise Refused(f"{attribute} takes one value.")
+    merged = taxonomy.merged_with(attribute.pk)
+    if ids is None:
+        tags.set_answers(Source.REVIEWER, {(product, pk): None for pk in merged})
     ruling = Ruling.objects.create(
         product_id=product,
         attribute=attribute,
@@ -68,7 +100,7 @@ def rule(
         handed_back=ids is None,
         user=user,
     )
-    Flag.objects.filter(product=product, attribute=attribute, settled_by=None).update(
+    Flag.objects.filter(product=product, attribute__in=merged, settled_by=None).update(
         settled_by=ruling
     )
     _apply(product, attribute.pk, ids)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count
 
-from catalog.models import Answer, Attribute, Tag, Value
+from catalog.models import Answer, Attribute, Source, Tag, Value
 from catalog.taxonomy import editing, index, restructuring
 from stylespace.core.bulk import chunks
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
+from tagging import review
 from tagging.models import Campaign, Vote
 from tagging.queue import campaigns
 
@@ -60,4 +61,8 @@ def split(value: Value, names: Sequence[str], user: User) -> Campaign | None:
     take_turn()
     products = sorted(products_with([value], value.attribute))
     added = restructuring.split_value(value, names, user)
-    return campaigns.start_retag(f"Re-tag {editing.full_name(value)}", added[0], products)
+    settled = Answer.objects.filter(attribute=value.attribute_id, source=Source.REVIEWER)
+    for answer in settled.select_related("product"):
+        if value.pk in index.current().resolved(answer.values):
+            review.flag(answer.product, value.attribute, user, f"{value} has been split.")
+    return campaigns.start_retag(f"Re-tag {editing.full_name(value)}", added[0], products, value)

@@ -12,7 +12,7 @@ from stylespace.core import bulk
 from stylespace.core.fields import Ids
 from stylespace.core.turns import take_turn
 from tagging import consensus, refitting
-from tagging.models import MEASURED, Vote
+from tagging.models import MEASURED, Reason, Vote
 from tagging.queue import planning
 
 State = Vote.State
@@ -66,6 +66,14 @@ def record(said: Sequence[Said]) -> None:
             for key, vote in new.items()
         ),
     )
+    for vote in said:
+        if (vote.state, vote.reason) == (
+            State.WITHDRAWN,
+            Reason.RETAG,
+        ):  # Her old vote stands again.
+            hers = Vote.objects.filter(**dict(zip(Said._fields[:4], vote, strict=False)))
+            if (old := hers.exclude(reason=Reason.RETAG).last()) and old.state != State.WITHDRAWN:
+                hers.filter(pk=old.pk).update(current=True)
     consensus.update({(vote.product, vote.attribute) for vote in said})
     planning.plan(products)
     refitting.ask({vote.attribute for vote in said})

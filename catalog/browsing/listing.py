@@ -34,11 +34,12 @@ class Listing:
             Case(When(in_stock=True, then=1), default=0),
             Coalesce("category", NO_CATEGORY),
             Coalesce(Cast(Round(F("price") * 100), BigIntegerField()), NO_PRICE),
+            Coalesce(bulk.Seconds("listed_at"), 0),
         )
         self.size = int(ids.max(initial=0)) + 1
         spread = np.zeros((len(columns), self.size), np.int64)
         spread[:, ids] = columns
-        self.status, self.in_stock, self.category, self.cents = spread
+        self.status, self.in_stock, self.category, self.cents, self.listed = spread
         self.exists = self.among(ids)
         self.offerable = self.exists & (self.status == 0) & (self.in_stock == 1)
         self._orders: dict[str, np.ndarray] = {}

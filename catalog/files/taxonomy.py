@@ -120,7 +120,9 @@ def _settings(shared: dict[str, Any], taxonomy: GrowingTaxonomy) -> dict[str, An
         names = shared["categories"]
         if len(names) == 1 and not taxonomy.find_category(names[0]):
             names = _split_commas(names)
-        fields["categories"] = tuple(sorted({taxonomy.need_category(name).pk for name in names}))
+        fields["categories"] = tuple(
+            sorted({taxonomy.need_category(name, as_scope=True).pk for name in names})
+        )
     if "only_if" in shared:
         parents = {taxonomy.find_attribute(name or alone) for name, alone in shared["only_if"]}
         if None in parents or len(parents) > 1:

@@ -26,29 +26,20 @@ def add_attribute(
         attribute = taxonomy.need_attribute(tidy(name), kind)
         for value in values:
             taxonomy.need_value(attribute, value)
-        introduce(edit, taxonomy, attribute, fields)
+        _introduce(edit, taxonomy, attribute, fields)
     return attribute
 
 
 def add_value(attribute: Attribute, name: str, user: User | None, **fields: Any) -> Value:
     with changes.recording(user, f"Added {tidy(name)} to {attribute}") as edit:
-        return new_value(edit, GrowingTaxonomy(), attribute, name, fields)
-
-
-def new_value(
-    edit: changes.Recorder,
-    taxonomy: GrowingTaxonomy,
-    attribute: Attribute,
-    name: str,
-    fields: Mapping[str, Any],
-) -> Value:
-    if attribute.kind == Kind.YES_NO:
-        raise Refused(f"{attribute} takes yes or no, and no other value.")
-    twin = taxonomy.find_value(attribute, name)
-    if twin and not (twin.retired and not twin.merged_into_id):  # A retired one comes back.
-        _refuse_twin(twin, name)
-    value = taxonomy.need_value(taxonomy.all_attributes[attribute.pk], tidy(name))
-    introduce(edit, taxonomy, value, fields)
+        if attribute.kind == Kind.YES_NO:
+            raise Refused(f"{attribute} takes yes or no, and no other value.")
+        taxonomy = GrowingTaxonomy()
+        twin = taxonomy.find_value(attribute, name)
+        if twin and (twin.merged_into_id or not twin.retired):  # A retired one comes back.
+            _refuse_twin(twin, name)
+        value = taxonomy.need_value(taxonomy.all_attributes[attribute.pk], tidy(name))
+        _introduce(edit, taxonomy, value, fields)
     return value
 
 
@@ -133,7 +124,7 @@ def _refuse_twin(twin: Attribute | Value | None, name: str) -> None:
     raise Refused(f"“{twin}” already exists{', but is retired' if twin.retired else ''}.")
 
 
-def introduce(
+def _introduce(
     edit: changes.Recorder, taxonomy: Taxonomy, row: Attribute | Value, fields: Mapping[str, Any]
 ) -> None:
     """Logs the addition as leaving retirement, so that undoing it loses no vote cast since."""

@@ -1,5 +1,6 @@
 """Finding names in the taxonomy, and adding those that it lacks."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from catalog import signals
@@ -22,17 +23,27 @@ class GrowingTaxonomy(Taxonomy):
         self.added: dict[str, list[str]] = {}
         self._stand_ins = count(-1, -1)
 
-    def need_category(self, name: str) -> Category:
+    def need_category(self, name: str, as_scope: bool = False) -> Category:
+        """Where a scope is concerned, “Necklace” is “Necklaces”, or it would not be asked."""
         if category := self.find_category(name):
             return category
+        for other in (f"{name}s", f"{name}es", name.removesuffix("s"), name.removesuffix("es")):
+            twin = self.find_category(other)
+            if twin and (as_scope or any(twin.pk in self.scope(a) for a in self.attributes)):
+                return twin
         category = Category(name=name)
         self._add(category, self.all_categories, self._categories)
         return category
 
-    def need_attribute(self, name: str, kind: str = Attribute.Kind.ONE) -> Attribute:
+    def need_attribute(
+        self, name: str, kind: str = Attribute.Kind.ONE, categories: Iterable[str] = ()
+    ) -> Attribute:
         if attribute := self.find_attribute(name):
             return attribute
-        attribute = Attribute(name=name, kind=kind, position=len(self.all_attributes))
+        scope = tuple(sorted({self.need_category(category).pk for category in sorted(categories)}))
+        attribute = Attribute(
+            name=name, kind=kind, categories=scope, position=len(self.all_attributes)
+        )
         self._add(attribute, self.all_attributes, self._attributes)
         if kind == Attribute.Kind.YES_NO:
             self.need_value(attribute, YES)

@@ -83,6 +83,14 @@ class Taxonomy:
     def resolved(self, ids: Iterable[int]) -> Ids:
         return tuple(sorted({self.value(pk).pk for pk in ids}))
 
+    def is_void(self, ids: Collection[int]) -> bool:
+        """Whether an answer names nothing but retired values."""
+        return bool(ids) and not self.live(ids)
+
+    def merged_with(self, attribute: int) -> list[int]:
+        target = self.attribute(attribute)
+        return [pk for pk in self.all_attributes if self.attribute(pk) == target]
+
     def awaits_retag(self, ids: Iterable[int]) -> bool:
         return any(self.value(pk).split for pk in ids)
 
@@ -110,7 +118,7 @@ class Taxonomy:
 
         for attribute in self.attributes:
             place(attribute, (attribute.pk,))
-        return [attribute for attribute in ordered.values() if self.values(attribute)]
+        return [a for a in ordered.values() if self.values(a) and self.triggers(a) != ()]
 
     def live(self, ids: Iterable[int]) -> Ids:
         """What these values are now: merges followed, and retired ones left out."""
@@ -142,7 +150,7 @@ class Taxonomy:
         if parent.retired or parent == attribute:
             return None
         if attribute.parent_values:
-            return self.live(attribute.parent_values) or None
+            return self.live(attribute.parent_values)
         own = (v for v in self.values_by_attribute.get(parent.pk, ()) if not v.merged_into_id)
         return self.live(value.pk for value in own if not self.is_no(value.pk))
 

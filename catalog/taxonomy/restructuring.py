@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from catalog import changes
 from catalog.models import Attribute, Value
-from catalog.taxonomy import editing
 from catalog.taxonomy.editing import full_name
 from catalog.taxonomy.growing import GrowingTaxonomy
 from stylespace.core.errors import Refused, Stale, fingerprint
@@ -60,15 +59,20 @@ def move_values(values: Sequence[Value], attribute: Attribute, user: User | None
 def _move(edit: changes.Recorder, taxonomy: GrowingTaxonomy, value: Value, to: Attribute) -> None:
     """A move is a merge into the value of that name over there, which is made if need be."""
     twin = taxonomy.find_value(to, value.name)
-    if twin is None:
-        twin = taxonomy.need_value(to, value.name)
+    if twin is None or taxonomy.value(twin.pk) == value:  # The latter is moving back.
         said = {name: getattr(value, name) for name in ("definition", "synonyms", "examples")}
-        editing.introduce(edit, taxonomy, twin, said)
-    elif taxonomy.value(twin.pk) == value:  # It is moving back.
-        edit.set(twin, merged_into=None)
-    if not twin.merged_into_id or taxonomy.value(twin.pk) == value:
+        twin = _branch(edit, twin or taxonomy.need_value(to, value.name), value, **said)
+    if not twin.merged_into_id:
         edit.set(twin, retired=value.retired)
     edit.set(value, merged_into=twin.pk)
+
+
+def _branch(edit: changes.Recorder, new: Value, origin: Value, **fields: object) -> Value:
+    """Logs a new value as parting from `origin`, so that after an undo its votes count for that."""
+    Value.objects.filter(pk=new.pk).update(merged_into=new.merged_into_id or origin.pk, **fields)
+    edit.set(new, merged_into=None)
+    new.merged_into = None
+    return new
 
 
 def merge_attribute(attribute: Attribute, target: Attribute, user: User | None) -> None:
@@ -96,9 +100,21 @@ def split_value(value: Value, names: Sequence[str], user: User | None) -> list[V
         added = []
         for name in names:
             twin = taxonomy.find_value(value.attribute, name)
+            if twin and taxonomy.value(twin.pk) != value:
+                raise Refused(
+                    f"“{twin}” already exists. Split into a new name, then merge the two."
+                )
             if twin != value:
-                added.append(editing.new_value(edit, taxonomy, value.attribute, name, {}))
+                added.append(
+                    _branch(edit, twin or taxonomy.need_value(value.attribute, name), value)
+                )
         edit.set(value, split=len(added) == len(names))
+        for attribute in taxonomy.all_attributes.values():
+            if value.pk in taxonomy.resolved(attribute.parent_values):
+                edit.set(
+                    attribute,
+                    parent_values=sorted({*attribute.parent_values, *(v.pk for v in added)}),
+                )
     return added
 
 

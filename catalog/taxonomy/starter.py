@@ -4,7 +4,6 @@ from importlib.resources import files
 
 from django.db import transaction
 
-from catalog.models import Category
 from stylespace.core.errors import Refused
 from stylespace.core.tables import importing
 from stylespace.core.tables.table import Spelling
@@ -14,17 +13,8 @@ from stylespace.core.turns import take_turn
 @transaction.atomic
 def load() -> None:
     take_turn()
-    _adopt_singular_categories()
     data = files(__package__).joinpath("starter.csv").read_bytes()
     checked = importing.check("taxonomy", data, Spelling())
     if problems := checked.table.report.problems:
         raise Refused(f"The starter taxonomy clashes with yours: {problems[0].cause}")
     checked.kind.apply(checked.records, checked.table, True)
-
-
-def _adopt_singular_categories() -> None:
-    """A shop's “Necklace” is the starter's “Necklaces”."""
-    singulars = {"earring", "necklace", "bracelet", "ring", "anklet", "brooch"}
-    for category in Category.objects.filter(key__in=singulars):
-        category.former_keys.append(category.key + ("es" if category.key == "brooch" else "s"))
-        category.save()

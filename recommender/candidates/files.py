@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from catalog.models import Product
-from recommender.candidates.lists import COUNT, Candidate, candidates_for
-from recommender.members.events import histories
+from recommender.candidates.lists import COUNT, STRATEGIES, Candidate, candidates_for
 from recommender.models import Member
-from recommender.space import snapshot
+from recommender.space import jobs
+from recommender.space.similar import Skus
 from stylespace.core.bulk import chunks
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
@@ -19,7 +18,7 @@ def rows_for(
     member: str, candidates: Sequence[Candidate], skus: Mapping[int, str]
 ) -> Iterator[tuple[Any, ...]]:
     for rank, (product, score, reason) in enumerate(candidates, 1):
-        yield member, skus.get(product) or Product.objects.get(pk=product).sku, rank, score, reason
+        yield member, skus[product], rank, score, reason
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
@@ -28,9 +27,9 @@ def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     )
     if unknown := sorted(set(wanted.only or ()).difference(code for code, _ in members)):
         wanted.say(f"{len(unknown):,} listed member(s) are unknown, such as “{unknown[0]}”.")
-    skus = dict(Product.objects.values_list("pk", "sku"))
+    skus = Skus()
     for chunk in chunks(members):
-        lists = candidates_for(histories([pk for _, pk in chunk]), wanted.top)
+        lists = candidates_for([pk for _, pk in chunk], wanted.top, wanted.choices["strategy"])
         for (code, _), candidates in zip(chunk, lists, strict=True):
             yield from rows_for(code, candidates, skus)
 
@@ -42,7 +41,7 @@ EXPORT = ExportKind(
     _rows,
     listed="member",
     top=COUNT,
-    choices={"strategy": ("auto", "taste-graph")},
+    choices={"strategy": STRATEGIES},
     roles=[Role.STYLIST],
-    needs=snapshot.JOBS,
+    needs=jobs.FOR_LISTS,
 )

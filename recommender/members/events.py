@@ -1,13 +1,16 @@
 """Storing events, and reading members' histories from them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
+import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 
 from recommender.engine.history import History, read_history
+from recommender.engine.ranking.inputs import Events
 from recommender.models import Event, Member
-from recommender.space.building import POPULARITY_JOB
+from recommender.space import jobs
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
 
@@ -18,7 +21,7 @@ NewEvent = tuple[int, int, int, datetime]  # member, product, kind, at
 def record(events: Iterable[NewEvent]) -> None:
     """An event that is already stored is passed over, so a retry never counts twice."""
     bulk.insert(Event, ["member", "product", "kind", "at"], events)
-    want(POPULARITY_JOB.name)
+    want(jobs.BEHAVIOUR)
 
 
 def member_ids(codes: Collection[str], create: bool = False) -> dict[str, int]:
@@ -30,7 +33,12 @@ def member_ids(codes: Collection[str], create: bool = False) -> dict[str, int]:
     return found
 
 
-def histories(members: Sequence[int]) -> list[History]:
-    events = Event.objects.filter(member__in=members).order_by("member", "at", "pk")
-    by_member = bulk.grouped(events, "member", "product", "kind")
-    return [read_history(by_member[member]) for member in members]
+def history(member: Member) -> History:
+    return read_history(member.events.order_by("at", "pk").values_list("product", "kind"))
+
+
+def as_arrays(events: QuerySet[Event]) -> Events:
+    ids, members, products, kinds, seconds = bulk.columns(
+        events, "pk", "member", "product", "kind", bulk.Seconds("at")
+    )
+    return Events(members, products, kinds, seconds / 86_400)[np.lexsort((ids, seconds))]

@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, render
 from catalog.models import Product
 from catalog.products import for_tiles
 from recommender.candidates import files
-from recommender.candidates.lists import candidates_for
-from recommender.members.events import histories
+from recommender.candidates.lists import AUTO, STRATEGIES, candidates_for
+from recommender.members import events as member_events
 from recommender.models import Event, Member
-from stylespace.core.pages import page_of, wants_csv
+from stylespace.core.pages import ids_in, page_of, wants_csv
 from stylespace.core.roles import Request, for_stylists
 from stylespace.core.tables.writing import csv_response
 
@@ -32,8 +32,10 @@ def index(request: Request) -> HttpResponseBase:
 @for_stylists
 def member(request: Request, pk: int) -> HttpResponse | HttpResponseBase:
     member = get_object_or_404(Member, pk=pk)
-    [history] = histories([pk])
-    [candidates] = candidates_for([history])
+    history, strategy = member_events.history(member), request.GET.get("strategy", "")
+    strategy = strategy if strategy in STRATEGIES else AUTO
+    adventure = min(max(ids_in(request.GET.getlist("adventure")), default=0), 10)
+    [candidates] = candidates_for([pk], strategy=strategy, adventure=adventure / 10)
     shown = [candidate.product for candidate in candidates] + history.wished
     products = for_tiles(Product.objects.all()).in_bulk(shown)
     if wants_csv(request):
@@ -46,6 +48,9 @@ def member(request: Request, pk: int) -> HttpResponse | HttpResponseBase:
         "member": member,
         "candidates": [(products[candidate.product], candidate) for candidate in candidates],
         "wished": [products[product] for product in history.wished],
+        "strategies": STRATEGIES,
+        "strategy": strategy,
+        "adventure": adventure,
         "seeds": len(history.seeds),
         "page": page_of(request, events.defer("product__description", "product__search"), 20),
     }

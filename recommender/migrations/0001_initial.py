@@ -2,6 +2,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import stylespace.core.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -35,7 +37,49 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=30)),
                 ("file", models.CharField(max_length=100)),
+                ("figures", models.JSONField(default=dict)),
                 ("built_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tuning",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("components", models.IntegerField(null=True)),
+                ("weights", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MatchRule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("must", models.JSONField(default=list)),
+                ("prefer", models.JSONField(default=list)),
+                ("alpha", models.FloatField(default=1)),
+                ("beta", models.FloatField(default=0.5)),
+                ("never", stylespace.core.fields.IdsField(default=tuple)),
+                ("price_boost", models.FloatField(default=0)),
+                ("views_boost", models.FloatField(default=0)),
+                ("new_boost", models.FloatField(default=0)),
+                (
+                    "category",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="catalog.category",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

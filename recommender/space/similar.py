@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from catalog.models import Product
-from catalog.products import for_tiles
-from recommender.space import snapshot
+from catalog.products import in_order
+from recommender.models import MatchRule
+from recommender.space import jobs, snapshot
+from recommender.space.rules import Rules
 from recommender.space.wording import Likeness
 from stylespace.core.bulk import chunks
 from stylespace.core.models import Role
@@ -22,17 +24,22 @@ class Similar(NamedTuple):
     shared: str
 
 
-def neighbours(products: Sequence[int], count: int) -> list[list[tuple[int, float]]]:
+def neighbours(
+    products: Sequence[int], count: int, by: str = "auto", rules: Sequence[MatchRule] | None = None
+) -> list[list[tuple[int, float]]]:
+    """With `rules`, as a preview of them; otherwise under the saved ones."""
     space = snapshot.current()
-    found = space.graph.neighbours(space.rows(products), count)
-    return [[(space.ids[row], score) for row, score in near] for near in found]
+    rules = list(MatchRule.objects.select_related("category")) if rules is None else rules
+    return space.similarity.nearest(
+        products, count, by, Rules(space, rules).adjust if rules else None
+    )
 
 
-def similar_to(product: Product, count: int = COUNT) -> list[Similar]:
-    [near] = neighbours([product.pk], count)
-    products = for_tiles(Product.objects.all()).in_bulk([pk for pk, _ in near])
-    likeness = Likeness(snapshot.current())
-    return [Similar(products[pk], score, likeness.between(product.pk, pk)) for pk, score in near]
+def similar_to(product: Product, rules: Sequence[MatchRule] | None = None) -> list[Similar]:
+    [near] = neighbours([product.pk], COUNT, rules=rules)
+    likeness, scores = Likeness(snapshot.current()), dict(near)
+    pieces = in_order(list(scores))
+    return [Similar(p, scores[p.pk], likeness.between(product.pk, p.pk)) for p in pieces]
 
 
 def _panel(request: Request, product: Product) -> dict[str, Any]:
@@ -42,15 +49,24 @@ def _panel(request: Request, product: Product) -> dict[str, Any]:
     return {"similar": similar, "unplaced": not any(piece.score for piece in similar)}
 
 
+class Skus(dict[int, str]):
+    """Every product's SKU, even one that is added during a long export."""
+
+    def __init__(self) -> None:
+        super().__init__(Product.objects.values_list("pk", "sku"))
+
+    def __missing__(self, pk: int) -> str:
+        return Product.objects.get(pk=pk).sku
+
+
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    skus = dict(Product.objects.values_list("pk", "sku"))
+    skus = Skus()
     active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
     for chunk in chunks(sorted(row for row in active if wanted.keeps(row[0]))):
-        for (sku, _), near in zip(
-            chunk, neighbours([pk for _, pk in chunk], wanted.top), strict=True
-        ):
+        found = neighbours([pk for _, pk in chunk], wanted.top, wanted.choices["by"])
+        for (sku, _), near in zip(chunk, found, strict=True):
             for rank, (pk, score) in enumerate(near, 1):
-                yield sku, skus.get(pk) or Product.objects.get(pk=pk).sku, rank, score
+                yield sku, skus[pk], rank, score
 
 
 PANEL = Panel("recommender/similar_panel.html", _panel, position=50)
@@ -61,7 +77,7 @@ EXPORT = ExportKind(
     _rows,
     listed="sku",
     top=COUNT,
-    choices={"by": ("auto", "tags")},
+    choices={"by": ("auto", "tags", "text")},
     roles=[Role.STYLIST],
-    needs=snapshot.JOBS,
+    needs=(*jobs.FOR_PLACES, jobs.BEHAVIOUR),
 )

@@ -1,69 +1,65 @@
-"""The newest stages, lined up with the products and the stock as they are right now."""
+"""The newest stages, with products and stock as they are right now. A row is a product id."""
 
 import threading
-from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from catalog.browsing import listing
 from catalog.signals import PRODUCTS
-from recommender.engine.taste import TasteGraph
-from recommender.space import stages
-from recommender.space.building import POPULARITY_JOB, STYLE_JOB
+from recommender.engine.ranking.inputs import Catalogue
+from recommender.engine.ranking.ranker import Ranker
+from recommender.engine.ranking.strategies import Strategy
+from recommender.engine.similar import Similarity
+from recommender.space import jobs, stages
 from stylespace.core import stamps
 
-COMMON = 0.8
-JOBS = ("tags", "consensus", STYLE_JOB.name, POPULARITY_JOB.name)
+_STAGES = (jobs.STYLE, jobs.TEXT, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST)
+_NONE = np.zeros(0, np.int64)
+_NOWHERE = np.zeros((0, 1), np.float32)
+_UNTAGGED: stages.Arrays = {"vectors": _NOWHERE, "starts": np.zeros(1, np.int64)}
+_UNTAGGED |= dict.fromkeys(["features", "weights", "columns"], _NONE)
 
 
 class Snapshot:
-    """A product that is newer than a stage gets zeros from it."""
-
     def __init__(self, files: dict[str, str]) -> None:
-        shop = listing.current()
-        ids = np.flatnonzero(shop.exists)
-        self.ids: list[int] = ids.tolist()
-        self.row_of = {pk: row for row, pk in enumerate(self.ids)}
-        self._style = stages.load(STYLE_JOB.name, files.get(STYLE_JOB.name))
-        popular = stages.load(POPULARITY_JOB.name, files.get(POPULARITY_JOB.name))
-        self.graph = TasteGraph(
-            _lined_up(ids, self._style, "vectors", (1,)),
-            _lined_up(ids, popular, "scores", ()),
-            shop.offerable[ids],
+        loaded = {name: stages.load(name, files.get(name)) for name in _STAGES}
+        style = loaded[jobs.STYLE] or _UNTAGGED
+        text = loaded[jobs.TEXT] or {"vectors": _NOWHERE, "brands": _NONE}
+        self._behaviour, self._blend = loaded[jobs.BEHAVIOUR], loaded[jobs.BLEND]
+        self.listing = shop = listing.current()  # After the stages, so that it is the longest.
+        self.features, self.weights = style["features"], style["weights"]
+        self.catalogue = Catalogue(
+            style=stages.padded(style["vectors"], shop.size),
+            tags=stages.incidence(style, shop.size, len(self.features)),
+            text=stages.padded(text["vectors"], shop.size),
+            price=np.where(shop.exists & (shop.cents > 0), shop.cents / 100, np.nan),
+            category=shop.category,
+            brand=stages.padded(text["brands"], shop.size),
+            listed=np.where(shop.listed != 0, shop.listed / 86_400, np.nan),
+            offerable=shop.offerable,
         )
-
-    def rows(self, ids: Iterable[int]) -> list[int]:
-        return [self.row_of[pk] for pk in ids if pk in self.row_of]
-
-    def features(self, pk: int) -> list[int]:
-        """Its features when the space was built, the rarest first, less the commonplace."""
-        if self._style is None:
-            return []
-        ids, starts = self._style["ids"], self._style["starts"]
-        at = int(ids.searchsorted(pk))
-        if at == len(ids) or ids[at] != pk:
-            return []
-        own = self._style["features"][starts[at] : starts[at + 1]].tolist()
-        telling = [f for f in own if self._frequency[f] < COMMON * len(ids)]
-        return sorted(telling, key=self._frequency.__getitem__)
+        self.auto: str = stages.figures(jobs.BACKTEST).get("auto", Strategy.TASTE_GRAPH)
 
     @cached_property
-    def _frequency(self) -> Counter[int]:
-        found = np.unique(self._style["features"] if self._style else [], return_counts=True)
-        return Counter(dict(zip(*(column.tolist() for column in found), strict=True)))
+    def ranker(self) -> Ranker:
+        return Ranker(self.catalogue, self._behaviour, self._blend)
 
+    @cached_property
+    def similarity(self) -> Similarity:
+        behaviour, pool = self.ranker.behaviour, np.flatnonzero(self.catalogue.offerable)
+        pool = pool[np.argsort(-behaviour.popularity[pool], kind="stable")]
+        return Similarity(self.catalogue, pool, behaviour.tables["together"], behaviour.fans)
 
-def _lined_up(ids: np.ndarray, stage: stages.Arrays | None, name: str, shape: tuple) -> np.ndarray:
-    if stage is None:
-        return np.zeros((len(ids), *shape), np.float32)
-    if np.array_equal(ids, stage["ids"]):
-        return stage[name]
-    lined = np.zeros((len(ids), *stage[name].shape[1:]), stage[name].dtype)
-    _, ours, theirs = np.intersect1d(ids, stage["ids"], assume_unique=True, return_indices=True)
-    lined[ours] = stage[name][theirs]
-    return lined
+    @cached_property
+    def feature_shares(self) -> np.ndarray:
+        return np.asarray(self.catalogue.tags.sum(axis=0)) / max(self.listing.exists.sum(), 1)
+
+    @cached_property
+    def views(self) -> np.ndarray:
+        return stages.padded(
+            self._behaviour["views"] if self._behaviour else _NONE, self.listing.size
+        )
 
 
 _kept: dict[str, Snapshot] = {}
@@ -72,7 +68,7 @@ _loading = threading.Lock()
 
 def current() -> Snapshot:
     files = stages.newest()
-    version = f"{stamps.current(PRODUCTS)} {sorted(files.values())}"
+    version = f"{stamps.current(PRODUCTS)} {[files.get(name) for name in _STAGES]}"
     with _loading:
         if version not in _kept:
             _kept.clear()

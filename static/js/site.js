@@ -71,6 +71,8 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+document.addEventListener("change", ({ target }) => target.closest("[data-submits]")?.requestSubmit());
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirms;
   if (question && event.submitter?.matches(".danger") && !confirm(question)) event.preventDefault();

@@ -75,6 +75,18 @@ class _Joined(models.Aggregate):
         )
 
 
+class Seconds(models.Func):
+    """A moment as whole seconds since 1970."""
+
+    template = "CAST(strftime('%%%%s', %(expressions)s) AS INTEGER)"
+    output_field = models.BigIntegerField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(
+            compiler, connection, template="FLOOR(EXTRACT(EPOCH FROM %(expressions)s))::bigint"
+        )
+
+
 def columns(rows: models.QuerySet[Any], *numbers: Any, labels: str = "") -> list[Any]:
     """Whole-number columns with no NULLs, as arrays in one (unspecified) row order.
 

@@ -11,7 +11,9 @@ from catalog import signals
 from catalog.models import Photo, Product, Variant
 from catalog.products import derive
 from catalog.taxonomy.growing import GrowingTaxonomy
+from recommender.space.jobs import TEXT
 from stylespace.core import bulk, images
+from stylespace.core.jobs.asking import want
 from stylespace.demo.pictures import draw, likeness
 from stylespace.demo.pieces import Piece
 
@@ -64,4 +66,5 @@ def stock(
     bulk.save(Photo, [Photo(product=p, digest=p.cover, state=Photo.State.READY) for p in products])
     taxonomy.announce()
     signals.products_changed()
+    want(TEXT)
     return products

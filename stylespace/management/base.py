@@ -1,7 +1,9 @@
 """What all commands share: a shop that is set up, and refusals without a traceback."""
 
+import io
 import os
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -38,6 +40,13 @@ class ShopCommand(BaseCommand):
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, skip_checks=True)
+
+    def write_csv(self, lines: Iterable[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        for chunk in lines:
+            self.stdout.write(chunk, ending="")
+        self.stdout.flush()
 
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

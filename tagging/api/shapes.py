@@ -43,6 +43,7 @@ class EntryShape(s.Serializer):
     answers = s.ListField(child=ReplyShape(), max_length=1_000, default=list)
     category = _id(required=False, allow_null=True)
     skip = s.BooleanField(default=False)
+    reopen = s.BooleanField(default=False)
 
     def validate(self, typed: dict[str, Any]) -> Entry:
         return Entry(**typed)

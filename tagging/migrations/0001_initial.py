@@ -106,6 +106,15 @@ class Migration(migrations.Migration):
                         to="catalog.value",
                     ),
                 ),
+                (
+                    "replaces",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="catalog.value",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -133,6 +142,35 @@ class Migration(migrations.Migration):
                 (
                     "tagger",
                     models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Peek",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "product",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.product",
+                    ),
+                ),
+                (
+                    "tagger",
+                    models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
@@ -432,6 +470,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("exclusive", True)), fields=("product",), name="one_holder"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="peek",
+            constraint=models.UniqueConstraint(fields=("tagger", "product"), name="one_peek"),
         ),
         migrations.AddConstraint(
             model_name="proposal",

@@ -36,7 +36,12 @@ class Reach:
         self.campaign, self._products = campaign, products
         self._categories = {taxonomy.category(pk).pk for pk in campaign.categories}
         listed = {taxonomy.attribute(pk).pk for pk in campaign.attributes}
+        for attribute in reversed(taxonomy.asking_order):  # A question needs those it depends on.
+            if attribute.pk in listed and attribute.parent_id and not campaign.cause_id:
+                listed.add(taxonomy.attribute(attribute.parent_id).pk)
         self.attributes = [a for a in taxonomy.asking_order if not listed or a.pk in listed]
+        scopes = [taxonomy.scope(attribute) for attribute in self.attributes]
+        self._scope = set().union(*scopes) if listed and all(scopes) else set()
         self.asks_category = not listed and bool(taxonomy.categories)
 
     def covers(self, product: int, category: int | None) -> bool:
@@ -50,22 +55,28 @@ class Reach:
         mask = shop.exists & (shop.status == 0)
         if self._products:
             mask &= shop.among(np.array(self.campaign.products))
-        if self._categories:
-            mask &= np.isin(shop.category, list(self._categories))
+        for categories in filter(None, (self._categories, self._scope)):
+            mask &= np.isin(shop.category, list(categories))
         return shop.category[mask]
 
 
+def _stands(retag: Campaign, taxonomy: Taxonomy) -> bool:
+    """Undoing an addition retires the new value, and undoing a split merges it back."""
+    now = taxonomy.live([retag.cause_id or 0])
+    return bool(now) and now != taxonomy.resolved(filter(None, [retag.replaces_id]))
+
+
 def everything(taxonomy: Taxonomy) -> list[Reach]:
-    """Newest first, which is their order in the queue. Undoing a value voids its re-tag."""
+    """Newest first, which is their order in the queue."""
     return [
         Reach(campaign, products, taxonomy)
         for campaign, products in _stored()
-        if not campaign.cause_id or taxonomy.live([campaign.cause_id])
+        if not campaign.cause_id or _stands(campaign, taxonomy)
     ]
 
 
 def retags(taxonomy: Taxonomy) -> list[Campaign]:
-    return [c for c, _ in _stored() if c.cause_id and taxonomy.live([c.cause_id])]
+    return [c for c, _ in _stored() if c.cause_id and _stands(c, taxonomy)]
 
 
 @transaction.atomic
@@ -81,7 +92,9 @@ def save(campaign: Campaign, **fields: Any) -> Campaign:
     return campaign
 
 
-def start_retag(name: str, cause: Value, products: Sequence[int]) -> Campaign | None:
+def start_retag(
+    name: str, cause: Value, products: Sequence[int], replaces: Value | None = None
+) -> Campaign | None:
     """Asks these products again, now that the value `cause` exists."""
     if not products:
         return None
@@ -89,6 +102,7 @@ def start_retag(name: str, cause: Value, products: Sequence[int]) -> Campaign | 
         Campaign(name=name[:255], attributes=[cause.attribute_id], products=products),
         check_imported=True,
         cause=cause,
+        replaces=replaces,
         after_vote=Vote.objects.aggregate(last=Max("pk"))["last"] or 0,
     )
 

@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from catalog.models import Answer, Attribute, Product, Source, Value
+from catalog.models import Attribute, Product, Value
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
+from tagging import review
 from tagging.models import Ballot, Claim, Gold, Reason, Skip, Task, Vote
 from tagging.queue import planning
 from tagging.queue.needs import Needs
@@ -32,7 +33,10 @@ def take(
 ) -> dict[int, Asked]:
     """Claims up to `count` products beyond those that she has. With `about`, for the grid."""
     take_turn()
-    others = Claim.objects.filter(exclusive=True, until__gt=timezone.now()).exclude(tagger=tagger)
+    others = Claim.objects.filter(exclusive=True, until__gt=timezone.now())
+    # A page is “tab:load”. A reload gets the same products again; her other tabs do not.
+    same_tab = Q(page="") | Q(page=page) | Q(page__startswith=f"{page.partition(':')[0]}:")
+    others = others.exclude(Q(tagger=tagger) & same_tab)
     tasks = open_to(tagger).exclude(product__in=others.values("product"))
     if about:
         tasks = tasks.filter(attributes__contains=f",{about.attribute_id},")
@@ -90,15 +94,15 @@ def _with_gold(
     unseen = Gold.objects.filter(~Exists(seen), product__status=Product.Status.ACTIVE)
     unseen = unseen.exclude(product__in=[*have, *taken]).exclude(product__in=skipped)
     asked = {a.pk for r in needs.campaigns if not r.campaign.paused for a in r.attributes}
-    known = Answer.objects.filter(source=Source.REVIEWER, attribute__in=asked)
-    gold = known.filter(product__in=unseen.values("product")).order_by("product").first()
-    if gold is None:
-        return taken
-    hold(tagger, page, [gold.product_id], exclusive=False)
-    questions = known.filter(product=gold.product_id).values_list("attribute", flat=True)
-    items = list(taken.items())
-    items.insert(place, (gold.product_id, dict.fromkeys(questions, Reason.GOLD.value)))
-    return dict(items)
+    for product, known in review.known_answers(
+        list(unseen.order_by("pk").values_list("pk", flat=True)[:50])
+    ).items():
+        if questions := asked & known.keys():
+            hold(tagger, page, [product], exclusive=False)
+            items = list(taken.items())
+            items.insert(place, (product, dict.fromkeys(questions, Reason.GOLD.value)))
+            return dict(items)
+    return taken
 
 
 def hold(tagger: User, page: str, products: Sequence[int], exclusive: bool = True) -> list[int]:
@@ -135,5 +139,6 @@ def leave(tagger: User, page: str, keep: Collection[int]) -> None:
     )
 
 
-def bring_back_skipped(tagger: User) -> None:
-    Skip.objects.filter(tagger=tagger).delete()
+def bring_back_skipped(tagger: User, products: Collection[int] = ()) -> None:
+    hers = Skip.objects.filter(tagger=tagger)
+    (hers.filter(product__in=products) if products else hers).delete()

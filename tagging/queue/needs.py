@@ -38,6 +38,7 @@ class _Vote(NamedTuple):
     state: int
     about: int
     reason: int
+    values: tuple[int, ...]
 
 
 def draw(product: int) -> float:
@@ -67,7 +68,8 @@ class Needs:
         covering = [reach for reach in self.campaigns if reach.covers(product, category)]
         votes = defaultdict(list)
         for vote in map(_Vote._make, self._votes[product]):
-            votes[taxonomy.attribute(vote.attribute).pk].append(vote)
+            if not taxonomy.is_void(vote.values):
+                votes[taxonomy.attribute(vote.attribute).pk].append(vote)
         retags = {
             attribute.pk: reach
             for reach in reversed(covering)
@@ -100,6 +102,8 @@ class Needs:
                     voters, in_scope = voters | parent.voters, in_scope and parent.in_scope
                 found[pk] = Need(reach.campaign.pk, pk, reason, voters, in_scope)
             yield from found.values()
+            if reach.campaign.overlap:  # Its fixed number of votes goes for older campaigns too.
+                settled |= {attribute.pk for attribute in reach.attributes}
 
     def _standing(self, product: int) -> tuple[set[int], set[int], set[int]]:
         """The attributes that a reviewer settled, that a file answered, and that are in doubt."""
@@ -108,7 +112,8 @@ class Needs:
         settled = {
             pk
             for pk, (source, values) in winners.items()
-            if source == Source.REVIEWER and not taxonomy.awaits_retag(values)
+            if source == Source.REVIEWER
+            and not (taxonomy.awaits_retag(values) or taxonomy.is_void(values))
         }
         imported = {
             taxonomy.all_values[value].attribute_id
@@ -129,7 +134,8 @@ class Needs:
     ) -> Reason | None:
         whole = [vote for vote in fresh if not vote.about]
         if not whole and retag:
-            return None if any(v.about == retag.campaign.cause_id for v in fresh) else Reason.RETAG
+            by_grid = any(vote.about == retag.campaign.cause_id for vote in fresh)
+            return None if by_grid and not retag.campaign.replaces_id else Reason.RETAG
         if not whole:
             return Reason.FIRST
         if reach.campaign.overlap:

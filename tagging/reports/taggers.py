@@ -12,6 +12,7 @@ from catalog.products import for_tiles
 from catalog.taxonomy import index
 from stylespace.core.bulk import grouped
 from stylespace.core.models import User
+from tagging import review
 from tagging.models import Ballot, Gold, Reason, Vote
 
 SURE = (Vote.State.ANSWERED, Vote.State.NONE)
@@ -37,11 +38,7 @@ def seconds_a_product(**whose: Any) -> float | None:
 def on_gold(**whose: Any) -> dict[int, list[int]]:
     """For each tagger: gold answers that she got right, and all that she gave."""
     taxonomy, gold = index.current(), Gold.objects.values("product")
-    answers = Answer.objects.filter(product__in=gold, source=Source.REVIEWER)
-    known = {
-        (p, a): taxonomy.resolved(v)
-        for p, a, v in answers.values_list("product", "attribute", "values")
-    }
+    known = review.known_answers(gold)
     votes = Vote.objects.filter(product__in=gold, reason=Reason.GOLD, **whose).order_by("pk")
     last = {
         row[:3]: row[3:]
@@ -49,8 +46,9 @@ def on_gold(**whose: Any) -> dict[int, list[int]]:
     }
     scores: dict[int, list[int]] = defaultdict(lambda: [0, 0])
     for (tagger, product, attribute), (state, values) in last.items():
-        if state in SURE and (product, attribute) in known:
-            scores[tagger][0] += taxonomy.resolved(values) == known[product, attribute]
+        right = known.get(product, {}).get(taxonomy.attribute(attribute).pk)
+        if state in SURE and right is not None and not taxonomy.awaits_retag(values):
+            scores[tagger][0] += taxonomy.resolved(values) == right
             scores[tagger][1] += 1
     return dict(scores)
 

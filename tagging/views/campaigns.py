@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from catalog.files.skus import Skus
 from catalog.models import Product
 from catalog.taxonomy import index
+from catalog.views.fields import TicksField
 from catalog.views.grid import ticked
 from stylespace.core import limits
 from stylespace.core.errors import Stale, fingerprint
@@ -21,7 +22,6 @@ from tagging.models import Campaign, Gold
 from tagging.queue import campaigns
 from tagging.queue.needs import MOST_VOTES
 from tagging.reports import progress
-from tagging.views.forms import TicksField
 
 
 class CampaignForm(forms.Form):

@@ -11,6 +11,7 @@ from catalog.taxonomy import index
 from stylespace.core.pages import ids_in
 from stylespace.core.roles import Request, for_taggers
 from tagging import floor
+from tagging.ballots import note_peek
 from tagging.models import Ballot
 from tagging.queue import claims
 from tagging.reports import taggers
@@ -65,12 +66,14 @@ def bring_back(request: Request) -> HttpResponse:
 
 @for_taggers
 def progress(request: Request) -> HttpResponse:
+    differences = taggers.differences(request.user)
+    note_peek(request.user, [difference.product.pk for difference in differences])
     hers = Ballot.objects.filter(tagger=request.user)
     context = {
         "today": _products_today(request),
         "in_all": hers.aggregate(products=Sum("products"))["products"] or 0,
         "pace": taggers.seconds_a_product(tagger=request.user),
         "gold": taggers.on_gold(tagger=request.user).get(request.user.pk),
-        "differences": taggers.differences(request.user),
+        "differences": differences,
     }
     return render(request, "tagging/progress.html", context)

@@ -7,6 +7,7 @@ from django import forms
 from catalog.files import lists
 from catalog.models import Attribute
 from catalog.taxonomy import index
+from catalog.views.fields import TicksField
 from stylespace.core import limits
 from stylespace.core.tables.table import BadCell
 
@@ -19,22 +20,6 @@ class NamesField(forms.CharField):
             return lists.checked("", super().clean(value).replace("\n", ",").split(","))
         except BadCell as bad:
             raise forms.ValidationError(bad.cause) from None
-
-
-class TicksField(forms.TypedMultipleChoiceField):
-    """Any number of the taxonomy's categories or attributes, as ids."""
-
-    def __init__(self, rows: str, **options: Any) -> None:
-        super().__init__(
-            coerce=int,
-            choices=lambda: [(row.pk, row.name) for row in getattr(index.current(), rows)],
-            widget=forms.CheckboxSelectMultiple({"class": "chips"}),
-            required=False,
-            **options,
-        )
-
-    def clean(self, value: Any) -> tuple[int, ...]:
-        return tuple(sorted(super().clean(value)))
 
 
 class DefinedForm(forms.Form):

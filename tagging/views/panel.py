@@ -8,6 +8,7 @@ from catalog.models import Product, Source
 from catalog.taxonomy import index
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request
+from tagging.ballots import note_peek
 from tagging.models import Gold
 
 
@@ -40,6 +41,8 @@ def _context(request: Request, product: Product) -> dict[str, Any]:
         for attribute in shown
         if attribute.pk in sources or user.is_admin
     ]
+    if any(row["source"] in ("consensus", "reviewer") for row in rows):
+        note_peek(user, [product.pk])
     gold = user.is_admin and Gold.objects.filter(product=product).exists()
     return {"product": product, "rows": rows, "gold": gold}
 

@@ -17,6 +17,7 @@ from stylespace.core.fields import Ids, pack
 from stylespace.core.pages import back, ids_in
 from stylespace.core.roles import Request, for_admins, for_staff
 from tagging import review
+from tagging.ballots import note_peek
 from tagging.models import Flag, Ruling, Vote
 from tagging.views.taxonomy import attribute_or_404
 
@@ -29,7 +30,9 @@ def queue(request: Request) -> HttpResponse:
     context = {"waiting": len(waiting), "place": place, "made": mine.first()}
     if waiting:
         product, attribute = waiting[place]
-        context |= _question(Product.objects.get(pk=product), index.current().attribute(attribute))
+        context |= _question(
+            request, Product.objects.get(pk=product), index.current().attribute(attribute)
+        )
     return render(request, "tagging/review.html", context)
 
 
@@ -37,7 +40,7 @@ def queue(request: Request) -> HttpResponse:
 def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     product, attribute = get_object_or_404(Product, pk=product_id), attribute_or_404(pk)
     if request.method != "POST":
-        return render(request, "tagging/review.html", _question(product, attribute))
+        return render(request, "tagging/review.html", _question(request, product, attribute))
     answer = request.POST.get("answer", "")
     values = ids_in(request.POST.getlist("value") if answer == "ticked" else answer.split(","))
     if answer == "ticked" and not values:
@@ -51,7 +54,8 @@ def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     return redirect(product)
 
 
-def _question(product: Product, attribute: Attribute) -> dict[str, Any]:
+def _question(request: Request, product: Product, attribute: Attribute) -> dict[str, Any]:
+    note_peek(request.user, [product.pk])
     taxonomy, origins = index.current(), index.current().origins([attribute.pk])
     answers = product.answers.values_list("attribute", "source", "values")
     source, standing = tags.winning(taxonomy, answers).get(attribute.pk, (0, ()))
@@ -71,7 +75,7 @@ def _question(product: Product, attribute: Attribute) -> dict[str, Any]:
                 backers.setdefault(tuple(sorted(toggled)), [])
         elif taxonomy.attribute(vote.attribute_id) == attribute:
             backers[taxonomy.resolved(vote.values)].append(vote.tagger.username)
-    flags = Flag.objects.filter(product=product, attribute=attribute, settled_by=None)
+    flags = Flag.objects.filter(product=product, attribute__in=origins, settled_by=None)
     remarks += [f"{flag.user} flagged it. {flag.note}" for flag in flags.select_related("user")]
     choices = [
         {

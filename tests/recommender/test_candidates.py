@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.storage import default_storage
 
+from recommender.candidates.lists import STRATEGIES
 from recommender.engine import style
 from recommender.models import Member, Stage
 from stylespace.core import tokens
@@ -32,14 +33,26 @@ def test_neighbours_of_what_she_loved_come_first_with_their_reason(shop):
     events("m,g0,loved")
     candidates = listed("m", "sku", "reason")
     assert len(candidates) == 40
-    assert {sku[0] for sku, _ in candidates[:19]} == {"g"}
+    assert {sku[0] for sku, _ in candidates[:2]} == {"g"}
     assert candidates[0][1] == "Like the Piece g0 she loved: gold, chevron"
 
 
-def test_the_score_is_similarity_plus_weighted_popularity(shop):
+def test_of_equally_similar_pieces_the_popular_one_comes_first(shop):
     events("m,g0,loved", "a,g7,purchased", "b,g7,purchased")
     finish_owed()
-    assert listed("m", "sku", "score")[:2] == [("g7", "1.300000"), ("g1", "1.000000")]
+    assert listed()[0] == "g7"
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_every_strategy_gives_forty_with_reasons_however_little_history_there_is(
+    shop, stylist, strategy
+):
+    events("m,g0,loved", "m,s1,disliked")
+    for adventure in (0, 1):
+        answer = stylist.get(
+            f"/api/v1/members/m/recommendations/?strategy={strategy}&adventure={adventure}"
+        ).json()
+        assert len({piece["sku"] for piece in answer if piece["reason"]} - {"g0", "s1"}) == 40
 
 
 def test_what_she_may_not_have_is_left_out_at_once(shop):
@@ -94,7 +107,7 @@ def test_a_failed_build_leaves_the_last_good_one_serving(shop, monkeypatch):
 
 def test_a_damaged_snapshot_is_built_again(shop):
     events("m,s0,loved")
-    with default_storage.open(Stage.objects.get(name="style-space").file, "wb") as file:
+    with default_storage.open(Stage.objects.filter(name="style-space").last().file, "wb") as file:
         file.write(b"PK\x03\x04")
     assert len(listed()) == 40
     finish_owed()

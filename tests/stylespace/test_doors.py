@@ -31,7 +31,8 @@ DOORS = {
     "campaigns/ campaigns/new/ campaigns/1/ campaigns/1/pause/ catalogue/1/gold/": ADMIN,
     "review/ review/1/1/ review/rulings/1/undo/ agreement/ agreement/1/ agreement/taggers/": ADMIN,
     "taxonomy/order/ taxonomy/completeness/ taxonomy/proposals/ taxonomy/proposals/1/ taxonomy/1/change/": ADMIN,
-    "members/ members/1/": STYLIST,
+    "members/ members/1/ space/ space/tiles/1/ space/clusters/": STYLIST,
+    "space/dimensions/ space/rules/ space/rules/new/ space/rules/1/ space/evaluation/": ADMIN,
     "api/v1/members/1/recommendations/ api/v1/products/1/similar/": STYLIST | STOREFRONT,
     "api/v1/schema/": STAFF | STOREFRONT,
 }

@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from catalog.models import Attribute, Category
 from stylespace.core.jobs.running import finish_owed
-from tagging.models import Claim, Reason, Task, Vote
-from tagging.queue import claims
+from tagging import review
+from tagging.models import Campaign, Claim, Reason, Task, Vote
+from tagging.queue import campaigns, claims
 from tagging.reports import progress
 from tests.helpers import export, load, tags_of
 from tests.tagging.conftest import product, value
@@ -46,7 +47,7 @@ def test_one_vote_is_a_tag_at_once_and_a_retry_counts_once(ann):
 
 def test_a_withdrawn_vote_takes_its_tag_with_it_and_stays_hers(ann, bea):
     ann.answer("A", WHOLE)
-    ann.answer("A", dict.fromkeys(WHOLE, "withdrawn"))
+    ann.answer("A", dict.fromkeys(WHOLE, "withdrawn"), reopen=True)
     assert (tags_of("A"), Vote.objects.count()) == (set(), 4)
     assert "A" not in bea.take(9)
 
@@ -203,4 +204,36 @@ def test_a_ballots_queries_do_not_grow_with_its_answers(ann, no_sample):
         with CaptureQueriesContext(connection) as queries:
             ann.answer(sku, answers)
         counts.append(len(queries) - 2 * len(answers))  # Less this test's own look-ups.
-    assert counts == [44, 44]
+    assert counts == [45, 45]
+
+
+def test_her_other_tab_gets_other_products_and_a_reload_the_same(ann):
+    assert [list(ann.take(page=page)) for page in ("x:1", "y:1", "x:2")] == [["A"], ["B"], ["A"]]
+
+
+def test_a_tick_in_the_grid_can_be_taken_back(ann):
+    ann.answer("A", {"Metal": "Gold"}, about="Gold")
+    assert tags_of("A") == {"Metal: Gold"}
+    ann.answer("A", {"Metal": "none"}, about="Gold")
+    assert tags_of("A") == set()
+
+
+def test_a_correction_after_a_look_at_the_answers_is_not_blind(ann, bea):
+    ann.answer("A", {"Metal": "Gold"})
+    bea.take()
+    bea.answer("A", {"Metal": "Silver"})
+    bea.client.get(product("A").get_absolute_url())
+    bea.answer("A", {"Metal": "Gold"})
+    assert export("agreement", "agreement") == [("0.000000",)]
+
+
+def test_a_fixed_overlap_governs_older_campaigns_too(ann, bea):
+    campaigns.save(Campaign(name="Once", overlap=1))
+    ann.answer("A", WHOLE)
+    assert "A" not in bea.take(9)
+
+
+def test_a_tag_that_no_longer_fits_the_category_goes_to_review(ann, bea):
+    ann.answer("B", {"Type": "Huggie"})
+    bea.answer("B", {}, category=product("A").category_id)
+    assert review.waiting() == [(product("B").pk, value("Type", "Huggie").attribute_id)]

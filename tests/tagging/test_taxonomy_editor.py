@@ -180,3 +180,47 @@ def test_completeness_counts_only_where_an_attribute_applies(tagged):
     rings = str(product("A").category_id)
     assert figures[str(attribute("Stone colour").pk)] == {rings: [1, 2]}
     assert rings not in figures[str(attribute("Type").pk)]
+
+
+def test_after_an_undone_split_new_votes_count_for_the_old_value(change, admin, ann):
+    change("split", "Metal", "Gilt", names="Vermeil, Plated")
+    ann.take(9)
+    ann.answer("B", {"Metal": "Vermeil"})
+    ann.answer("B", {"Metal": "withdrawn"})
+    assert "Metal: Gilt" in tags_of("B")
+    ann.answer("B", {"Metal": "Plated"})
+    admin.post(f"/changes/{change.made.pop()}/undo/")
+    finish_owed()
+    assert "Metal: Gilt" in tags_of("B")
+
+
+def test_a_no_in_the_grid_does_not_end_a_split_and_conditions_follow_it(change, ann, bea):
+    load("taxonomy", "attribute,only_if\nStone colour,Stone: Opal\n")
+    change("split", "Stone", "Opal", names="Fire, Black")
+    ann.answer("A", {"Stone": "none"}, about="Fire")
+    assert "Stone" in bea.take(9)["A"]
+    bea.answer("A", {"Stone": "Black"})
+    assert {"Stone: Black", "Stone colour: White"} < tags_of("A")
+
+
+def test_a_product_that_loses_its_only_value_is_asked_again(change, cy):
+    change("retire", "Type", "Huggie")
+    assert cy.take(9)["B"][0] == "Type"
+
+
+def test_flags_and_rulings_follow_a_merged_attribute(change, admin):
+    review.rule(product("A").pk, attribute("Metal"), [value("Metal", "Gold").pk], admin.person)
+    review.flag(product("B"), attribute("Metal"), admin.person, "")
+    load("taxonomy", "attribute,value\nTone,Gilt\n")
+    change("merge", "Metal", to=attribute("Tone").pk)
+    assert review.waiting() == [(product("B").pk, attribute("Tone").pk)]
+    review.rule(product("A").pk, attribute("Tone"), None, admin.person)
+    assert len(review.waiting()) == 2
+
+
+def test_an_addition_is_not_undone_from_under_a_merge(change, admin):
+    admin.post(f"/taxonomy/{attribute('Metal').pk}/new/", {"name": "Bronze"})
+    added = Change.objects.latest("pk")
+    change("merge", "Metal", "Gilt", to=value("Metal", "Bronze").pk)
+    assert "Undo that first" in admin.post(f"/changes/{added.pk}/undo/", follow=True).text
+    assert "Metal: Bronze" in tags_of("B")

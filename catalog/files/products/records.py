@@ -41,6 +41,7 @@ class ProductRecord:
     keywords: list[str] | None = None
     pictures: list[Picture] | None = None
     partial: bool = False  # It holds only variants, so the product must exist.
+    scopes: dict[str, set[str]] = field(default_factory=dict)  # Categories, for attributes it adds.
     several: frozenset[str] = frozenset()  # Attributes that the file gives several values at once.
 
 

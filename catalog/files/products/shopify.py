@@ -1,7 +1,7 @@
 """Shopify's product export, with its old or its new headings."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from catalog.files import lists
 from catalog.files.products import own, records
@@ -102,6 +102,15 @@ class _Reader:
         return variant
 
     def note(self, products: list[ProductRecord]) -> None:
+        categories = {product.fields.get("category") for product in products} - {"", None}
+        used: dict[str, set[str]] = defaultdict(set)
+        for product in products:
+            for name in filter(product.tags.get, product.tags):
+                used[name] |= {product.fields.get("category", "")} - {""}
+        for product in products:  # Shopify offers “Watch display” for watches only.
+            product.scopes = {
+                n: used[n] for n in product.tags if len(used[n]) <= len(categories) / 4
+            }
         if self.no_type:
             self.table.note(
                 f"{len(self.no_type):,} product(s) have no Type, and take their Product Category."

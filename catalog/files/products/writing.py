@@ -140,8 +140,10 @@ def _answers(
     said: dict[int, set[int]] = defaultdict(set)
     for name, values in record.tags.items():
         if values or taxonomy.find_attribute(name):
-            several = name_key(name) in record.several
-            attribute = taxonomy.need_attribute(name, Attribute.Kind.SEVERAL if several else "one")
+            kind = (
+                Attribute.Kind.SEVERAL if name_key(name) in record.several else Attribute.Kind.ONE
+            )
+            attribute = taxonomy.need_attribute(name, kind, record.scopes.get(name, ()))
             try:
                 said[attribute.pk].update(taxonomy.need_answer(attribute, values))
             except Refused as refusal:

@@ -29,6 +29,7 @@ const supply = start.chosen ? null : new Supply({
     if (answer.taxonomy !== taxonomy.version) {
       const { status, data } = await call("taxonomy");
       if (status === 200) taxonomy = Object.assign(taxonomy, data);
+      for (const each of [sheet, ...ahead]) each?.forgetWithdrawn();
       if (sheet) draw();
     }
     if (!sheet) next();
@@ -90,6 +91,7 @@ async function finish(how) {
 const actions = {
   pick: (option) => change(() => sheet.pick(option)),
   open: (id) => change(() => (sheet.at = id)),
+  next: () => change(() => sheet.advance()),
   submit: () => finish({}),
   skip: () => (start.chosen ? location.assign(start.afterwards) : finish({ skip: true })),
   same: () => behind.length && change(() => sheet.copy(behind.at(-1))),
@@ -103,9 +105,9 @@ const actions = {
     if (sheet) change(() => (undone = sheet.undo()));
     if (undone || !behind.length) return;
     actions.back();
-    if (!sheet.sent.length) return;
+    today -= sheet.sent.length > 0;
+    part("today").textContent = today;
     send("ballots", { entries: [sheet.entry({ withdraw: true })] });
-    part("today").textContent = --today;
     change(() => {});
   },
   zoom: () => zoom(),
@@ -128,7 +130,7 @@ const actions = {
 function enter() {
   if (options[active]) actions.pick(options[active]);
   else if (input.value.trim()) actions.propose();
-  else if (sheet.question) change(() => sheet.advance());
+  else if (sheet.question) actions.next();
   else actions.submit();
 }
 
@@ -173,6 +175,7 @@ for (const button of document.querySelectorAll("[data-does]")) {
     if (sheet && !document.querySelector("dialog[open]")) input.focus({ preventScroll: true });
   });
 }
+part("floor").addEventListener("click", () => getSelection().isCollapsed && input.focus({ preventScroll: true }));
 part("stage").addEventListener("click", zoom);
 part("stage").addEventListener("pointermove", zoom);
 // A click on the photo or an option must leave the keyboard where it was.

@@ -8,6 +8,7 @@ import { Supply, showNothing } from "./supply.js";
 const part = (id) => document.getElementById(id);
 const start = JSON.parse(part("start").textContent);
 const SIZE = 24;
+const GLANCE_MS = 700; // Any sooner, and it was a double press rather than 24 answers.
 const DRAFT = `draft ${user} grid ${start.value}`;
 
 let { today } = start;
@@ -40,7 +41,7 @@ function show(items) {
 
 function cell(item) {
   const photo = item.image ?? element("span", { className: "photo none" });
-  const button = element("button", { type: "button", className: "cell", title: item.title }, photo, element("span", {}, item.title));
+  const button = element("button", { type: "button", className: "cell", title: item.title }, photo, element("span", { className: item.image ? "unseen" : "" }, item.title));
   const draw = () => {
     button.ariaPressed = { yes: "true", unsure: "mixed" }[marks[item.id]] ?? "false";
   };
@@ -64,6 +65,7 @@ function reply(mark) {
 
 const actions = {
   submit() {
+    if (performance.now() - shownAt < GLANCE_MS) return;
     const milliseconds = Math.round(Math.min(performance.now() - shownAt, 600_000) / page.length);
     const shared = { attribute: start.attribute, version: start.version, milliseconds };
     send("ballots", { entries: page.map(({ id }) => ({ product: id, answers: [{ ...shared, ...reply(marks[id]) }] })) });
@@ -73,6 +75,7 @@ const actions = {
     today += page.length;
     show(supply.items.splice(0, SIZE));
   },
+  magnify: () => part("cells").classList.toggle("magnifying"),
   back() {
     if (!previous) return;
     supply.items.unshift(...page);
@@ -88,6 +91,7 @@ part("cells").addEventListener("keydown", (event) => {
   const columns = cells.filter((other) => other.offsetTop === cells[0].offsetTop).length;
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
   if (step) cells[cells.indexOf(event.target) + step]?.focus();
+  else if (event.key === "z") part("cells").classList.toggle("magnifying");
   else if (event.key === ".") event.target.mark("unsure");
   else if (event.key !== "Enter") return;
   else if (!event.repeat) actions.submit();

@@ -25,7 +25,15 @@ export class Sheet {
     this.answers = draft ?? structuredClone(item.answers ?? {});
     this.sent = Object.keys(item.answers ?? {}).map(Number);
     this.spent = {};
+    this.forgetWithdrawn();
     this.advance();
+  }
+
+  /** Reopens the questions whose chosen values an admin has since merged, split or retired. */
+  forgetWithdrawn() {
+    for (const { id, values } of [this.categoryQuestion, ...this.taxonomy.attributes]) {
+      if (this.answers[id]?.values.some((chosen) => !values.some((value) => value.id === chosen))) delete this.answers[id];
+    }
   }
 
   get category() {
@@ -125,6 +133,7 @@ export class Sheet {
     for (let question; (question = this.open.find(({ id }) => theirs(id))); ) {
       this.answers[question.id] = structuredClone(theirs(question.id));
     }
+    this.forgetWithdrawn();
     this.at = null;
     this.advance();
   }
@@ -141,6 +150,7 @@ export class Sheet {
 
   /** What to send. Earlier answers that no longer stand are withdrawn. */
   entry({ withdraw = false, skip = false } = {}) {
+    if (skip) return { product: this.item.id, skip };
     const standing = withdraw ? [] : this.questions.filter(({ id }) => id !== CATEGORY && this.answers[id]);
     const ids = standing.map(({ id }) => id);
     const answers = [
@@ -149,7 +159,7 @@ export class Sheet {
     ];
     this.sent = ids;
     const unfinished = this.open.length > 0 || (this.taxonomy.categories.length > 0 && !this.category);
-    const category = withdraw ? null : (this.answers[CATEGORY]?.values[0] ?? null);
-    return { product: this.item.id, answers, category, skip: skip || (!withdraw && unfinished) };
+    const category = this.answers[CATEGORY]?.state === "answered" ? (withdraw ? this.item.category : this.category) : null;
+    return { product: this.item.id, answers, category, skip: !withdraw && unfinished, reopen: withdraw };
   }
 }

@@ -10,7 +10,7 @@ const RETRY_MS = 3000;
 export class Supply {
   items = [];
   waiting = null; // Why the queue gave nothing, once it has.
-  #page = newKey();
+  #page = `${(sessionStorage.tab ??= newKey().slice(0, 20))}:${Date.now()}`;
   #filling = false;
   #again = false;
   #active = false;
@@ -39,7 +39,7 @@ export class Supply {
     showConnection({ status, waiting: unsentProducts().length });
     if (status === 200) {
       this.items = [...this.items.filter((item) => !data.lost.includes(item.id)), ...data.items];
-      this.waiting = data.waiting;
+      this.waiting = "skipped" in data.waiting ? data.waiting : null;
       for (const item of data.items) this.#preload(item);
       await this.changed(data);
     }

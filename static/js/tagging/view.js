@@ -49,6 +49,7 @@ export function drawSheet(sheet, options, active, typed, act) {
   };
   const listed = options.map((option, index) => [option, index]).filter(([option, index]) => index < LISTED || option.state);
   part("options").replaceChildren(...listed.map(([option, index]) => button(option, index)));
+  part("next").hidden = !sheet.question;
   part("no-match").hidden = !typed || options.length > 0;
   part("typed").setAttribute("aria-activedescendant", active >= 0 ? `option-${active}` : "");
   explain(options[active]);

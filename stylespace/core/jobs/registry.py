@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
-QUICK, SLOW = QUEUES = ("quick", "slow")
+# What a tag edit waits for; what people wait seconds for; and learning that can take minutes.
+QUICK, SLOW, LONG = QUEUES = ("quick", "slow", "long")
 
 Progress = Callable[[int, int], None]
 

@@ -97,16 +97,15 @@ def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
 def finish_owed(say: Callable[[str], None] = log.info, only: Collection[str] = KINDS) -> None:
     """Does everything owed in this process, and waits for whatever a worker holds."""
     failed: dict[str, str] = {}
-    while names := list(
+    while names := set(
         owed().filter(name__in=only).exclude(name__in=failed).values_list("name", flat=True)
     ):
-        for name in names:
-            job = run(name) if owed().filter(name=name).exists() else None
-            if job is None:
-                time.sleep(0.1)
-            elif job.error:
-                failed[name] = f"{KINDS[name].title} failed: {job.error}"
-            else:
-                say(f"{KINDS[name].title}: {job.outcome} ({job.seconds:.2f} s)")
+        name = next(name for name in KINDS if name in names)  # Later ones build on earlier ones.
+        if (job := run(name)) is None:
+            time.sleep(0.1)
+        elif job.error:
+            failed[name] = f"{KINDS[name].title} failed: {job.error}"
+        else:
+            say(f"{KINDS[name].title}: {job.outcome} ({job.seconds:.2f} s)")
     if failed:
         raise Refused("\n".join(failed.values()))

@@ -45,6 +45,7 @@ class Wanted:
     only: frozenset[str] | None = None
     top: int = 0
     choices: Mapping[str, str] = field(default_factory=dict)
+    count: int = 0
     say: Callable[[str], None] = lambda message: None
 
     def keeps(self, name: str) -> bool:
@@ -61,6 +62,7 @@ class ExportKind:
     top: int = 0
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)  # The first is the default.
     roles: Sequence[str] = (Role.ADMIN,)
+    most_count: int = 0  # If not 0, it takes `--count`.
     needs: Sequence[str] = ()  # Jobs that the command finishes first.
 
     def default_rows(self) -> Iterator[Sequence[Any]]:

@@ -20,8 +20,14 @@ def money(amount: Decimal | None, currency: str) -> str:
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return "–" if share is None or share == "" else f"{share:.0%}"
+def percent(share: float | None, decimals: int = 0) -> str:
+    return "–" if share is None or share == "" else f"{share:.{decimals}%}"
+
+
+@register.filter
+def hue(number: int) -> str:
+    """Neighbouring numbers get colours far apart, by steps of the golden angle."""
+    return f"oklch({(0.62, 0.74, 0.5)[number % 3]} 0.13 {(350 + 137.5 * number) % 360:.0f})"
 
 
 @register.inclusion_tag("components/nav_link.html", takes_context=True)

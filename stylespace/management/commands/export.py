@@ -1,8 +1,7 @@
 """`stylespace export`."""
 
-import io
-import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +14,9 @@ from stylespace.core.tables.writing import csv_lines
 from stylespace.management.base import ShopCommand
 
 
-def list_length(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= limits.LIST_LENGTH:
-        raise ArgumentTypeError(f"must be a whole number from 1 to {limits.LIST_LENGTH}")
+def up_to(most: int, text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= most:
+        raise ArgumentTypeError(f"must be a whole number from 1 to {most}")
     return int(text)
 
 
@@ -45,22 +44,24 @@ class Command(ShopCommand):
                 )
             if export.top:
                 command.add_argument(
-                    "--top", type=list_length, metavar="N", help=f"default: {export.top}"
+                    "--top",
+                    type=partial(up_to, limits.LIST_LENGTH),
+                    metavar="N",
+                    help=f"default: {export.top}",
                 )
+            if export.most_count:
+                command.add_argument("--count", type=partial(up_to, export.most_count), metavar="N")
             for option, choices in export.choices.items():
                 command.add_argument(f"--{option}", choices=choices, default=choices[0])
 
     def handle(self, *args: Any, kind: str, **options: Any) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
         export = kinds.EXPORTS[kind]
         finish_owed(only=export.needs)
         request = kinds.Wanted(
             only=options.get("only"),
             top=options.get("top") or export.top,
             choices={option: options[option] for option in export.choices},
+            count=options.get("count") or 0,
             say=self.say,
         )
-        for lines in csv_lines(export.header, export.rows(request)):
-            self.stdout.write(lines, ending="")
-        self.stdout.flush()
+        self.write_csv(csv_lines(export.header, export.rows(request)))

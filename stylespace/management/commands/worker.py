@@ -11,7 +11,7 @@ from django.conf import settings
 
 from stylespace.celery import app
 from stylespace.core.errors import Refused
-from stylespace.core.jobs.registry import QUEUES, preload
+from stylespace.core.jobs.registry import LONG, QUEUES, preload
 from stylespace.core.jobs.tasks import sweep_forever
 from stylespace.management.base import ShopCommand
 from stylespace.serving import end_with_parent, supervised_workers
@@ -31,9 +31,11 @@ class Command(ShopCommand):
             raise Refused("Set REDIS_URL. Without Redis, `stylespace serve` runs the workers.")
         if queue is None:
             with supervised_workers(QUEUES):
-                self.say(f"Working on the queues {' and '.join(QUEUES)} (Ctrl-C stops it).")
+                self.say(f"Working on the queues {', '.join(QUEUES)} (Ctrl-C stops it).")
                 threading.Event().wait()
             return
+        if queue == LONG and hasattr(os, "nice"):
+            os.nice(10)  # Pages and tag edits go first.
         preload(queue)
         threading.Thread(target=sweep_forever, args=[queue], daemon=True).start()
         warnings.simplefilter("ignore", SecurityWarning)  # About root and pickle, which is off.

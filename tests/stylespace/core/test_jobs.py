@@ -103,10 +103,10 @@ def test_embedded_workers_come_back_and_end_with_the_server(real_shop):
         return status.exists() and "zombie" not in status.read_text()
 
     server = real_shop.serve()
-    first = eventually(lambda: len(workers()) == 2 and workers())
+    first = eventually(lambda: len(workers()) == 3 and workers())
     for pid in first:
         os.kill(int(pid), 9)
-    second = eventually(lambda: len(workers() - first) == 2 and workers())
+    second = eventually(lambda: len(workers() - first) == 3 and workers())
     server.kill()
     eventually(lambda: not any(map(alive, second)))
 

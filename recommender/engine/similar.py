@@ -1,0 +1,78 @@
+"""How alike products are: by their words at first, then their tags, then who liked them."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.neighbours import STRIP_CELLS, best
+from recommender.engine.ranking.inputs import Catalogue
+
+BEHAVIOUR_SHARE, FANS_FOR_HALF = 0.6, 20
+DROPPED = -9.0
+
+# Given an anchor and its similarities to the pool, gives their scores. DROPPED leaves one out.
+Adjust = Callable[[int, np.ndarray], np.ndarray]
+
+
+class Similarity:
+    """`pool` lists the rows that may be returned, in the order that settles ties."""
+
+    def __init__(
+        self, catalogue: Catalogue, pool: np.ndarray, together: sparse.csr_array, fans: np.ndarray
+    ) -> None:
+        self.catalogue, self.pool, self.together = catalogue, pool, together
+        self._style, self._text = catalogue.style[pool], catalogue.text[pool]
+        # Each tag halves what is left to the words.
+        self._by_tags = (1 - 0.5 ** np.diff(catalogue.tags.indptr)).astype(np.float32)
+        self._by_tags[~catalogue.text.any(axis=1)] = 1
+        self._by_tags[~catalogue.tagged] = 0
+        self._by_behaviour = BEHAVIOUR_SHARE * fans / (fans + FANS_FOR_HALF)
+
+    def nearest(
+        self, anchors: Sequence[int], count: int, by: str = "auto", adjust: Adjust | None = None
+    ) -> list[list[tuple[int, float]]]:
+        found: list[list[tuple[int, float]]] = []
+        if not len(self.pool):
+            return [[] for _ in anchors]
+        step = max(STRIP_CELLS // len(self.pool) // 4, 1)
+        for start in range(0, len(anchors), step):
+            strip = np.asarray(anchors[start : start + step])
+            scores = self._scores(strip, by)
+            if adjust:
+                scores = np.column_stack(
+                    [adjust(*pair) for pair in zip(strip.tolist(), scores.T, strict=True)]
+                )
+            rows, values = best(scores, min(count + 1, len(self.pool)))
+            for anchor, near, own in zip(
+                strip.tolist(), self.pool[rows].tolist(), values.tolist(), strict=True
+            ):
+                pairs = zip(near, own, strict=True)
+                found.append(
+                    [(row, s) for row, s in pairs if row != anchor and s > DROPPED][:count]
+                )
+        return found
+
+    def _scores(self, anchors: np.ndarray, by: str) -> np.ndarray:
+        """Pool × anchors."""
+        if by != "auto":
+            ours, theirs = (
+                (self.catalogue.style, self._style)
+                if by == "tags"
+                else (self.catalogue.text, self._text)
+            )
+            return theirs @ ours[anchors].T
+        own = self._by_tags[anchors]
+        share = np.minimum(self._by_tags[self.pool, None], own)
+        scores = self._scores(anchors, "text")
+        # Words count for less where they stand in for tags that the other product lacks.
+        scores *= (1 - share) * (1 - (own - share) / 2)
+        scores += share * self._scores(anchors, "tags")
+        linked = self.together[anchors]
+        if linked.nnz:
+            strongest = linked.max(axis=1).toarray().ravel()
+            weight = (self._by_behaviour[anchors] * (strongest > 0)).astype(np.float32)
+            scale = sparse.diags_array(weight / np.where(strongest > 0, strongest, 1))
+            scores *= 1 - weight
+            scores += (scale @ linked)[:, self.pool].T.toarray()
+        return scores

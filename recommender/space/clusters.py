@@ -1,0 +1,92 @@
+"""Reading a space's clusters, at the usual count or any other, with their names."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from catalog.models import Product
+from catalog.taxonomy import index
+from recommender.engine import clusters
+from recommender.space import jobs, snapshot, stages
+from recommender.space.wording import word_for
+from stylespace.core.models import Role
+from stylespace.core.tables.kinds import ExportKind, Wanted
+
+NAMED, KEYWORDS, SAMPLES, MOST = 3, 8, 6, 200
+
+
+class Cluster(NamedTuple):
+    label: int
+    name: str
+    keywords: list[str]
+    size: int
+    samples: list[int]
+
+
+class Clustering:
+    """`labels` is by product id, and is -1 for a product that the space cannot place."""
+
+    def __init__(self, by: str, stage: stages.Arrays, count: int = 0) -> None:
+        self.by, self.stage, figures = by, stage, stages.figures(jobs.MAPS[by])
+        self.tree = {key[5:]: array for key, array in stage.items() if key.startswith("tree_")}
+        self.count, self.labels, self._names = figures["count"], stage["labels"], figures["names"]
+        if count and count != self.count:
+            self.count, self.labels, self._names = count, clusters.cut(self.tree, count), {}
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        """The largest first. Sizes and samples count active products only."""
+        space, size, terms = snapshot.current(), len(self.labels), self.stage["terms"]
+        found = clusters.keywords(
+            stages.incidence(self.stage, size, len(terms)), self.labels, KEYWORDS
+        )
+        active = np.where(space.listing.status[:size] == 0, self.labels, -1)
+        vectors = space.catalogue.style if self.by == "tags" else space.catalogue.text
+        samples, taxonomy = clusters.typical(vectors[:size], active, SAMPLES), index.current()
+
+        def spelled(own: list[Any]) -> list[str]:
+            return list(
+                dict.fromkeys(word_for(t, taxonomy) if self.by == "tags" else t for t in own)
+            )
+
+        made = []
+        for label in np.unique(self.labels[self.labels >= 0]).tolist():
+            own = terms[found.get(label, [])].tolist()
+            name = ", ".join(spelled(self._names.get(str(label)) or own[:NAMED])) or "assorted"
+            made.append(
+                Cluster(
+                    label, name, spelled(own), int((active == label).sum()), samples.get(label, [])
+                )
+            )
+        return sorted(made, key=lambda cluster: -cluster.size)
+
+
+def read(by: str, count: int = 0) -> Clustering | None:
+    stage = stages.load(jobs.MAPS[by], stages.newest().get(jobs.MAPS[by]))
+    return Clustering(by, stage, min(count, MOST)) if stage else None
+
+
+def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
+    found = read(wanted.choices["by"], wanted.count)
+    keywords = (
+        {cluster.label: "; ".join(cluster.keywords) for cluster in found.clusters} if found else {}
+    )
+    active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
+    for sku, pk in sorted(row for row in active if wanted.keeps(row[0])):
+        label = int(found.labels[pk]) if found and pk < len(found.labels) else -1
+        yield sku, label + 1 if label >= 0 else "", keywords.get(label, "")
+
+
+EXPORT = ExportKind(
+    "clusters",
+    "each active product's cluster",
+    ("sku", "cluster", "keywords"),
+    _rows,
+    listed="sku",
+    choices={"by": tuple(jobs.MAPS)},
+    roles=[Role.STYLIST],
+    needs=(*jobs.FOR_PLACES, *jobs.MAPS.values()),
+    most_count=MOST,
+)

@@ -1,0 +1,62 @@
+"""Builds the clusters and the map of each space, starting from the last ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine import clusters, hierarchy, layout, text
+from recommender.space import jobs, placing, snapshot, stages
+from recommender.space.clusters import KEYWORDS, NAMED
+
+TERMS = 20_000  # The commonest, kept for naming any cut of the tree.
+
+
+def by_tags() -> str:
+    space = snapshot.current()
+    return _map("tags", space.catalogue.style, space.catalogue.tags, space.features)
+
+
+def by_text() -> str:
+    vectors = snapshot.current().catalogue.text
+    terms, vocabulary = text.terms(*(field[: len(vectors)] for field in placing.texts()))
+    common = np.argsort(-np.bincount(terms.indices, minlength=len(vocabulary)), kind="stable")[
+        :TERMS
+    ]
+    return _map("text", vectors, terms[:, common], [vocabulary[at][:60] for at in common.tolist()])
+
+
+def _map(
+    by: str, vectors: np.ndarray, described: sparse.csr_array, terms: Sequence | np.ndarray
+) -> str:
+    name, ids = jobs.MAPS[by], np.arange(len(vectors))
+    old = stages.load(name, stages.newest().get(name))
+    old_tree = old and {key[5:]: array for key, array in old.items() if key.startswith("tree_")}
+    tree = hierarchy.tree(vectors, ids, old_tree)
+    count, before, named = clusters.suggest_count(tree), None, {}
+    if old:
+        figures = stages.figures(name)
+        if abs(vectors.any(axis=1).sum() - figures["placed"]) <= 0.1 * figures["placed"]:
+            count = figures["count"]
+        before = stages.padded(old["positions"], len(ids), np.nan)
+        named = figures["names"]
+    labels = clusters.cut(tree, count)
+    if old:
+        labels = clusters.carry_over(np.arange(len(old["labels"])), old["labels"], ids, labels)
+    names = {}
+    for label, columns in clusters.keywords(described, labels, KEYWORDS).items():
+        found = np.asarray(terms)[columns].tolist()
+        kept = named.get(str(label))  # It stays for as long as it is still true of the cluster.
+        names[label] = kept if kept and set(kept) <= set(found) else found[:NAMED]
+    placed = int((labels >= 0).sum())
+    stages.publish(
+        name,
+        {"count": count, "placed": placed, "names": names},
+        labels=labels,
+        positions=layout.flatten(vectors, before, labels),
+        terms=np.asarray(terms),
+        columns=described.indices,
+        starts=described.indptr,
+        **{f"tree_{key}": array for key, array in tree.items()},
+    )
+    return f"{placed:,} products in {len(np.unique(labels[labels >= 0]))} clusters."
