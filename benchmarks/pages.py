@@ -14,6 +14,8 @@ PAGES = [
     "/catalogue/categories/",
     "/members/?page={n}",
     "/members/{n}/",
+    "/desk/",
+    "/desk/results/",
     "/space/",
     "/space/clusters/",
     "/agreement/",

@@ -60,6 +60,7 @@ class Value(Named):
     split = models.BooleanField(
         default=False
     )  # No longer offered, but a tag until it is re-tagged.
+    split_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     position = models.IntegerField(default=0)
     retired = models.BooleanField(default=False)
 
@@ -131,7 +132,9 @@ class Variant(models.Model):
     colour = models.CharField(max_length=NAME, blank=True)
     options = models.CharField("other options", max_length=NAME, blank=True)
     sku = models.CharField("variant SKU", max_length=NAME, blank=True)
-    stock = models.IntegerField(null=True, blank=True)  # No figure means available.
+    stock = models.IntegerField(null=True, blank=True)  # Units owned; no figure means available.
+    out = models.IntegerField(default=0)  # Of those, the units reserved or with members.
+    stale_stock = models.IntegerField(null=True)  # The last figure given, if units have left since.
     price = models.DecimalField("own price", max_digits=14, decimal_places=2, null=True, blank=True)
 
     class Meta:
@@ -139,7 +142,11 @@ class Variant(models.Model):
 
     @property
     def available(self) -> bool:
-        return self.stock is None or self.stock > 0
+        return self.stock is None or self.stock > self.out
+
+    @property
+    def free(self) -> int | None:
+        return None if self.stock is None else max(self.stock - self.out, 0)
 
     @property
     def label(self) -> str:
@@ -185,6 +192,7 @@ class Answer(models.Model):
     confidence = models.FloatField(default=1)
     disputed = models.BooleanField(default=False)  # It waits for a reviewer.
     doubtful = models.BooleanField(default=False)  # Another vote is worth asking for.
+    partial = models.BooleanField(default=False)  # Only some of the values were asked about.
 
     class Meta:
         constraints = [

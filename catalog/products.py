@@ -65,7 +65,10 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
             keywords = [] if new else product.keywords.values_list("name", flat=True)
             derive(product, variants, keywords)
             product.save()
-            product.variants.exclude(pk__in=[v.pk for v in variants if v.pk]).delete()
+            dropped = product.variants.exclude(pk__in=[v.pk for v in variants if v.pk])
+            if dropped.filter(out__gt=0).exists():
+                raise Refused("A variant that is in a box cannot be deleted until it is back.")
+            dropped.delete()
             for variant in variants:
                 variant.product = product
                 variant.save()

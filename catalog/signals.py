@@ -6,7 +6,7 @@ from django.dispatch import Signal
 
 from stylespace.core import stamps
 
-PRODUCTS, TAGS, TAXONOMY = "products", "tags", "taxonomy"
+PRODUCTS, STOCK, TAGS, TAXONOMY = "products", "stock", "tags", "taxonomy"
 
 # Each is sent inside the write's transaction.
 changed = Signal()  # Products' tags or categories differ.
@@ -21,6 +21,7 @@ def tags_changed() -> None:
 
 def products_changed(products: Sequence[int] = ()) -> None:
     stamps.renew(PRODUCTS)
+    stamps.renew(STOCK)
     if products:
         products_saved.send(None, products=products)
 

@@ -26,6 +26,7 @@ class Given(NamedTuple):
     confidence: float = 1.0
     disputed: bool = False
     doubtful: bool = False
+    partial: bool = False
 
 
 @transaction.atomic(savepoint=False)

@@ -7,7 +7,8 @@ from django.shortcuts import redirect, render
 from catalog.models import Photo, Product
 from catalog.products import for_tiles, offerable
 from catalog.taxonomy import index
-from recommender.models import Event, Member
+from recommender.members.due import due
+from recommender.models import Event
 from stylespace.core.models import Job, User
 from stylespace.core.roles import Request, for_staff
 from tagging import review
@@ -17,7 +18,7 @@ from tagging.models import Proposal, Vote
 @for_staff
 def home(request: Request) -> HttpResponse:
     if not request.user.is_admin:
-        return redirect("members" if request.user.is_stylist else "tag")
+        return redirect("desk" if request.user.is_stylist else "tag")
     active = Product.objects.filter(status=Product.Status.ACTIVE)
     steps = {
         "products": Product.objects.exists(),
@@ -31,7 +32,7 @@ def home(request: Request) -> HttpResponse:
         "started": all(steps.values()),
         "active": active.count(),
         "offerable": offerable().count(),
-        "members": Member.objects.count(),
+        "due": due().count(),
         "uncategorised": active.filter(category=None).count(),
         "failed_photos": Photo.objects.filter(state=Photo.State.FAILED).count(),
         "to_review": len(review.waiting()),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import starmap
 
 import numpy as np
 
@@ -64,7 +65,7 @@ def derive(
     found = decide(whole.votes, learned or Reliability())
     columns = (found.confidence.round(4), found.disputed, found.doubtful)
     figures = zip(found.answers, *(column.tolist() for column in columns), strict=True)
-    answers = dict(zip(found.products.tolist(), map(Given._make, figures), strict=True))
+    answers = dict(zip(found.products.tolist(), starmap(Given, figures), strict=True))
     if cast.about.any() and cast.attribute.kind == Attribute.Kind.SEVERAL:
         _add_grid_votes(answers, cast.take(cast.about > 0), whole, taxonomy)
     return answers
@@ -106,10 +107,13 @@ def _add_grid_votes(answers: dict[int, Given], grid: Cast, whole: Cast, taxonomy
         latest = list({tagger: yes for _, tagger, yes in sorted(said)}.values())
         share = sum(latest) / len(latest)
         has_it = share > 0.5 or (share == 0.5 and max(said)[2])
-        before = answers.get(product) or Given(taxonomy.resolved(imported.get(product, ())))
+        before = answers.get(product) or Given(
+            taxonomy.resolved(imported.get(product, ())), partial=product not in imported
+        )
         values = tuple(sorted({*before.values, value} if has_it else set(before.values) - {value}))
         if product in answers or values != before.values or share == 0.5:
             confidence = min(before.confidence, max(share, 1 - share))
-            answers[product] = Given(
-                values, confidence, before.disputed or share == 0.5, before.doubtful
+            disputed = before.disputed or share == 0.5
+            answers[product] = before._replace(
+                values=values, confidence=confidence, disputed=disputed
             )

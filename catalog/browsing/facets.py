@@ -45,7 +45,7 @@ def facets(filters: Filters, show_price: Callable[[Decimal], str]) -> list[Facet
     categories = (
         Option(pk, names[pk], counts.get(pk, 0), pk in filters.categories) for pk in names
     )
-    stocked = _counts(shop.in_stock[filters.mask("stock")])
+    stocked = _counts(shop.in_stock[filters.mask("stock")].astype(np.int64))
     stock = (
         Option(value, label, stocked.get(code, 0), value in filters.stock)
         for value, label, code in (("in", "In stock", 1), ("out", "Out of stock", 0))

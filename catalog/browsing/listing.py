@@ -9,7 +9,7 @@ from django.db.models import BigIntegerField, Case, F, QuerySet, When
 from django.db.models.functions import Cast, Coalesce, Lower, Round
 
 from catalog.models import Product, Tag
-from catalog.signals import PRODUCTS, TAGS
+from catalog.signals import PRODUCTS, STOCK, TAGS
 from stylespace.core import bulk
 from stylespace.core.stamps import kept_until_renewed
 
@@ -31,7 +31,6 @@ class Listing:
             Product.objects.all(),
             "pk",
             Case(*(When(status=status, then=at) for at, status in enumerate(STATUSES))),
-            Case(When(in_stock=True, then=1), default=0),
             Coalesce("category", NO_CATEGORY),
             Coalesce(Cast(Round(F("price") * 100), BigIntegerField()), NO_PRICE),
             Coalesce(bulk.Seconds("listed_at"), 0),
@@ -39,10 +38,15 @@ class Listing:
         self.size = int(ids.max(initial=0)) + 1
         spread = np.zeros((len(columns), self.size), np.int64)
         spread[:, ids] = columns
-        self.status, self.in_stock, self.category, self.cents, self.listed = spread
+        self.status, self.category, self.cents, self.listed = spread
         self.exists = self.among(ids)
-        self.offerable = self.exists & (self.status == 0) & (self.in_stock == 1)
+        self.active = self.exists & (self.status == 0)
         self._orders: dict[str, np.ndarray] = {}
+
+    @property
+    def in_stock(self) -> np.ndarray:
+        """Kept apart from the rest, since every box changes it."""
+        return self.exists & ~self.among(_sold_out())
 
     def among(self, ids: np.ndarray) -> np.ndarray:
         mask = np.zeros(self.size, bool)
@@ -61,17 +65,25 @@ class Listing:
         return self._orders[sort]
 
     @cached_property
-    def price_bands(self) -> list[str]:
-        """Round-numbered bands with about a fifth of the products in each, such as “20-50”."""
+    def price_edges(self) -> list[Decimal]:
+        """Round numbers that part the products into about fifths."""
         priced = self.cents[self.cents > 0]
-        if not len(priced):
-            return []
-        fifths = [Decimal(int(cents)) / 100 for cents in np.quantile(priced, [0.2, 0.4, 0.6, 0.8])]
-        edges = sorted({round(price, min(1 - price.adjusted(), 2)) for price in fifths})
-        return [f"{low}-{high}" for low, high in pairwise(["", *(f"{e:f}" for e in edges), ""])]
+        fifths = np.quantile(priced, [0.2, 0.4, 0.6, 0.8]) if len(priced) else priced
+        prices = (Decimal(int(cents)) / 100 for cents in fifths)
+        return sorted({Decimal(f"{round(p, min(1 - p.adjusted(), 2)):f}") for p in prices})
+
+    @property
+    def price_bands(self) -> list[str]:
+        bands = pairwise(["", *self.price_edges, ""]) if self.price_edges else ()
+        return [f"{low}-{high}" for low, high in bands]
 
 
 current = kept_until_renewed(PRODUCTS)(Listing)
+
+
+@kept_until_renewed(STOCK)
+def _sold_out() -> np.ndarray:
+    return bulk.columns(Product.objects.filter(in_stock=False), "pk")[0]
 
 
 @kept_until_renewed(TAGS)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from catalog.models import Product, Variant
+from stylespace.core.errors import Refused
 from stylespace.core.tables.table import BadCell, Row, ruined
 
 HEADINGS = "sku|product sku|product id|product code|item number|item id|product|handle"
@@ -51,6 +52,17 @@ class Skus:
             return pk
         self.refuse_unpadded(sku)
         raise BadCell("sku", f"No product has the SKU “{sku}”. Import the products first.")
+
+
+def find_all(skus: set[str]) -> dict[str, int]:
+    """For up to a chunk of SKUs. Raises Refused if any is unknown."""
+    found = dict(Product.objects.filter(sku__in=skus).values_list("sku", "pk"))
+    loosely = Skus() if len(found) < len(skus) else None
+    for sku in sorted(skus - found.keys()):
+        if not (loosely and (pk := loosely.find(sku))):
+            raise Refused(f"No product has the SKU “{sku}”.")
+        found[sku] = pk
+    return found
 
 
 def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int | None]:

@@ -261,6 +261,7 @@ class Migration(migrations.Migration):
                 ("confidence", models.FloatField(default=1)),
                 ("disputed", models.BooleanField(default=False)),
                 ("doubtful", models.BooleanField(default=False)),
+                ("partial", models.BooleanField(default=False)),
                 (
                     "attribute",
                     models.ForeignKey(
@@ -308,6 +309,15 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="catalog.value",
+                    ),
+                ),
+                (
+                    "split_from",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
@@ -384,6 +394,8 @@ class Migration(migrations.Migration):
                 ),
                 ("sku", models.CharField(blank=True, max_length=255, verbose_name="variant SKU")),
                 ("stock", models.IntegerField(blank=True, null=True)),
+                ("out", models.IntegerField(default=0)),
+                ("stale_stock", models.IntegerField(null=True)),
                 (
                     "price",
                     models.DecimalField(

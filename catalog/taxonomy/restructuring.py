@@ -106,7 +106,12 @@ def split_value(value: Value, names: Sequence[str], user: User | None) -> list[V
                 )
             if twin != value:
                 added.append(
-                    _branch(edit, twin or taxonomy.need_value(value.attribute, name), value)
+                    _branch(
+                        edit,
+                        twin or taxonomy.need_value(value.attribute, name),
+                        value,
+                        split_from=value,
+                    )
                 )
         edit.set(value, split=len(added) == len(names))
         for attribute in taxonomy.all_attributes.values():

@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 
+from catalog.files import lists
 from catalog.taxonomy import index
+from stylespace.core.tables.table import BadCell
 
 
 class TicksField(forms.TypedMultipleChoiceField):
@@ -21,3 +23,13 @@ class TicksField(forms.TypedMultipleChoiceField):
 
     def clean(self, value: Any) -> tuple[int, ...]:
         return tuple(sorted(super().clean(value)))
+
+
+class NamesField(forms.CharField):
+    """Names parted by commas or line breaks."""
+
+    def clean(self, value: Any) -> list[str]:
+        try:
+            return lists.checked("", super().clean(value).replace("\n", ",").split(","))
+        except BadCell as bad:
+            raise forms.ValidationError(bad.cause) from None

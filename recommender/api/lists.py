@@ -1,34 +1,44 @@
 """A member's recommendations and a product's similar pieces, over the API."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from catalog.models import Product
-from catalog.products import for_tiles
+from catalog.products import in_order
+from catalog.taxonomy import index
+from recommender.api.members import NAME, SENDERS, read
+from recommender.candidates import showings
 from recommender.candidates.lists import AUTO, STRATEGIES, candidates_for
+from recommender.members.fit import Fit
 from recommender.models import Member
 from recommender.space.similar import similar_to
+from recommender.space.snapshot import shelf
+from stylespace.core.api import roles_of
 from stylespace.core.models import Role
 
 
-class RankedSerializer(serializers.Serializer):
-    rank = serializers.IntegerField()
-    sku = serializers.CharField()
-    title = serializers.CharField()
-    price = serializers.DecimalField(14, 2, allow_null=True)
-    score = serializers.FloatField()
-    reason = serializers.CharField()
+class Ranked(s.Serializer):
+    rank = s.IntegerField()
+    sku = s.CharField()
+    title = s.CharField()
+    price = s.DecimalField(14, 2, allow_null=True)
+    score = s.FloatField()
+    reason = s.CharField()
+    unchecked = s.ListField(
+        child=s.CharField(), help_text="What of her profile it could not be checked against."
+    )
 
 
-class Steering(serializers.Serializer):
-    strategy = serializers.ChoiceField(STRATEGIES, default=AUTO)
-    adventure = serializers.DecimalField(
+class Steering(s.Serializer):
+    strategy = s.ChoiceField(STRATEGIES, default=AUTO)
+    adventure = s.DecimalField(
         3, 2, min_value=0, max_value=1, default=Decimal(0), help_text="0 is safe."
     )
 
@@ -36,35 +46,49 @@ class Steering(serializers.Serializer):
         return float(adventure)
 
 
-def _ranked(pieces: list[tuple[Product, float, str]]) -> Response:
+class ForMember(s.Serializer):
+    member = s.CharField(
+        max_length=NAME, required=False, help_text="Keeps to her sizes, budget and exclusions."
+    )
+
+
+def _ranked(pieces: Iterable[tuple[Product, float, str]], fit: Fit | None) -> Response:
+    pieces = list(pieces)
+    checks = fit.check([product for product, _, _ in pieces]) if fit else {}
     rows = [
-        {**vars(product), "rank": rank, "score": round(score, 6), "reason": reason}
+        vars(product)
+        | {"rank": rank, "score": round(score, 6), "reason": reason}
+        | {"unchecked": checks[product.pk].unchecked if fit else []}
         for rank, (product, score, reason) in enumerate(pieces, 1)
     ]
-    return Response(RankedSerializer(rows, many=True).data)
+    return Response(Ranked(rows, many=True).data)
 
 
 class Recommendations(APIView):
     """Her 40 candidates, the best first."""
 
-    roles = [Role.STYLIST, Role.STOREFRONT]
+    roles = SENDERS
 
-    @extend_schema(parameters=[Steering], responses=RankedSerializer(many=True))
+    @extend_schema(parameters=[Steering], responses=Ranked(many=True))
     def get(self, request: Request, member: str) -> Response:
-        steering = Steering(data=request.query_params)
-        steering.is_valid(raise_exception=True)
-        [candidates] = candidates_for(
-            [get_object_or_404(Member, code=member).pk], **steering.validated_data
-        )
-        products = for_tiles(Product.objects.all()).in_bulk([c.product for c in candidates])
-        return _ranked([(products[pk], score, reason) for pk, score, reason in candidates])
+        hers = get_object_or_404(Member, code=member)
+        [candidates] = candidates_for([hers], **read(Steering, request.query_params))
+        showings.record(hers, candidates, "api" if Role.STOREFRONT in roles_of(request) else "desk")
+        products = in_order([candidate.product for candidate in candidates])
+        pieces = ((p, c.score, c.reason) for p, c in zip(products, candidates, strict=True))
+        return _ranked(pieces, Fit(hers, index.current()))
 
 
 class SimilarProducts(APIView):
     """Its 10 most similar pieces that are in stock."""
 
-    roles = [Role.STYLIST, Role.STOREFRONT]
+    roles = SENDERS
 
-    @extend_schema(responses=RankedSerializer(many=True))
+    @extend_schema(parameters=[ForMember], responses=Ranked(many=True))
     def get(self, request: Request, sku: str) -> Response:
-        return _ranked(list(similar_to(get_object_or_404(Product, sku=sku))))
+        product, code = (
+            get_object_or_404(Product, sku=sku),
+            read(ForMember, request.query_params).get("member"),
+        )
+        fit = Fit(get_object_or_404(Member, code=code), index.current()) if code else None
+        return _ranked(similar_to(product, allowed=fit.mask(shelf()) if fit else None), fit)

@@ -17,7 +17,7 @@ HEADER = ("member", "sku", "rank", "score", "reason")
 def rows_for(
     member: str, candidates: Sequence[Candidate], skus: Mapping[int, str]
 ) -> Iterator[tuple[Any, ...]]:
-    for rank, (product, score, reason) in enumerate(candidates, 1):
+    for rank, (product, score, reason, _) in enumerate(candidates, 1):
         yield member, skus[product], rank, score, reason
 
 
@@ -28,8 +28,12 @@ def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     if unknown := sorted(set(wanted.only or ()).difference(code for code, _ in members)):
         wanted.say(f"{len(unknown):,} listed member(s) are unknown, such as “{unknown[0]}”.")
     skus = Skus()
-    for chunk in chunks(members):
-        lists = candidates_for([pk for _, pk in chunk], wanted.top, wanted.choices["strategy"])
+    for chunk in chunks(members, 500):
+        hers = Member.objects.in_bulk([pk for _, pk in chunk])
+        chunk = [row for row in chunk if row[1] in hers]
+        lists = candidates_for(
+            [hers[pk] for _, pk in chunk], wanted.top, wanted.choices["strategy"]
+        )
         for (code, _), candidates in zip(chunk, lists, strict=True):
             yield from rows_for(code, candidates, skus)
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from catalog.models import Product
+from catalog.taxonomy import index
 from recommender.engine.history import Kind
 from recommender.engine.ranking.reasons import Reason
 from recommender.engine.ranking.strategies import Strategy
 from recommender.members.events import as_arrays
-from recommender.models import Event
-from recommender.space import snapshot
+from recommender.members.fit import Fit
+from recommender.models import OPEN, BoxItem, Event, Member
+from recommender.space import snapshot, stages
 from recommender.space.wording import Likeness
 from stylespace.core.bulk import chunks
 
@@ -31,9 +33,9 @@ _REASONS: dict[int, str] = {
     Reason.VARIETY: "Something different, to learn her taste",
     Reason.SIMILAR_TAGS: "Like {seed}",
     Reason.SIMILAR_TEXT: "Described much like {seed}",
-    Reason.SAME_MEMBERS: "Members drawn to {seed} were drawn to this too",
-    Reason.SEVERAL_SEEDS: "Chosen by members who share several of her picks, such as {seed}",
-    Reason.POPULAR: "A favourite with other members",
+    Reason.SAME_MEMBERS: "Someone else who was drawn to {seed} was drawn to this",
+    Reason.SEVERAL_SEEDS: "Other members link it to several of her picks, such as {seed}",
+    Reason.POPULAR: "Among the shop's most wanted",
     Reason.TRENDING: "Catching on with other members",
     Reason.NEW: "New in the shop",
     Reason.VIEWED: "She has looked at it",
@@ -44,15 +46,28 @@ class Candidate(NamedTuple):
     product: int
     score: float
     reason: str
+    strategy: str
 
 
 def candidates_for(
-    members: Sequence[int], count: int = COUNT, strategy: str = AUTO, adventure: float = 0
+    members: Sequence[Member],
+    count: int = COUNT,
+    strategy: str = AUTO,
+    adventure: float = 0,
+    among: np.ndarray | None = None,
 ) -> list[list[Candidate]]:
-    """For up to a chunk of members."""
-    events, space = as_arrays(Event.objects.filter(member__in=members)), snapshot.current()
+    """For a few hundred members at most. Their profiles bind the lists, and so does `among`."""
+    ids = [member.pk for member in members]
+    events, space = as_arrays(Event.objects.filter(member__in=ids)), snapshot.current()
+    shelf, taxonomy = stages.padded(snapshot.shelf(), len(space.catalogue)), index.current()
+    if among is not None:
+        shelf = shelf & stages.padded(among, len(shelf))
+    allowed = np.array([Fit(member, taxonomy).mask(shelf) for member in members])
+    unsent = BoxItem.objects.filter(box__member__in=ids, box__state__in=OPEN)
+    for member, product in unsent.values_list("box__member", "product"):
+        allowed[ids.index(member), product : product + 1] = False
     chosen = space.auto if strategy == AUTO else strategy
-    lists = space.ranker.recommend(events, members, chosen, count, adventure)
+    lists = space.ranker.recommend(events, ids, chosen, count, adventure, allowed)
     likeness, titles = Likeness(space), {}
     for chunk in chunks(np.unique(lists.seeds).tolist()):
         named = Product.objects.filter(pk__in=chunk).values_list("pk", "title", "sku")
@@ -62,11 +77,15 @@ def candidates_for(
     def reason(why: int, seed: int, reaction: int, like: int) -> str:
         named = f"the {titles[seed]} {_REACTIONS[reaction]}" if seed >= 0 else ""
         shared = likeness.between(seed, like) if like else ""
+        if like and not likeness.goes_beyond_category(seed, like):
+            return f"The same kind of piece as {named}" if shared else f"Like {named}"
         return _REASONS[why].format(seed=named) + (shared and f": {shared}")
 
     return [
         [
-            Candidate(row, score, reason(why, seed, reaction, row * (why == Reason.SIMILAR_TAGS)))
+            Candidate(
+                row, score, reason(why, seed, reaction, row * (why == Reason.SIMILAR_TAGS)), chosen
+            )
             for row, score, why, seed, reaction in zip(*hers, strict=True)
             if row >= 0
         ]

@@ -30,6 +30,8 @@ class History:
     seeds: list[tuple[int, int]]  # (product, her strongest reaction), the latest first
     wished: list[int]  # Still on her wish list, the latest first.
     had: set[int]
+    latest_had: list[int]
+    disliked: set[int]
 
     @property
     def barred(self) -> set[int]:
@@ -40,10 +42,11 @@ def read_history(events: Iterable[tuple[int, int]]) -> History:
     """From (product, kind) pairs in time order."""
     seeds: dict[int, int] = {}
     wished: dict[int, None] = {}
-    had, disliked = set(), set()
+    had: dict[int, None] = {}
+    disliked = set()
     for product, kind in events:
         if kind in HAD:
-            had.add(product)
+            had.setdefault(product)
             wished.pop(product, None)
         if kind == Kind.DISLIKED:
             disliked.add(product)
@@ -53,8 +56,12 @@ def read_history(events: Iterable[tuple[int, int]]) -> History:
             if seeds.get(product) == Kind.WISHLISTED:
                 del seeds[product]
         elif kind not in (Kind.VIEWED, Kind.RECEIVED):
+            if kind != Kind.WISHLISTED:
+                disliked.discard(product)
             seeds[product] = max(kind, seeds.pop(product, 0))
             if kind == Kind.WISHLISTED:
                 wished.pop(product, None)
                 wished[product] = None
-    return History(list(seeds.items())[::-1][:SEEDS], list(wished)[::-1], had)
+    return History(
+        list(seeds.items())[::-1][:SEEDS], list(wished)[::-1], set(had), list(had)[::-1], disliked
+    )

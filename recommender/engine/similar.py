@@ -30,7 +30,12 @@ class Similarity:
         self._by_behaviour = BEHAVIOUR_SHARE * fans / (fans + FANS_FOR_HALF)
 
     def nearest(
-        self, anchors: Sequence[int], count: int, by: str = "auto", adjust: Adjust | None = None
+        self,
+        anchors: Sequence[int],
+        count: int,
+        allowed: np.ndarray,
+        by: str = "auto",
+        adjust: Adjust | None = None,
     ) -> list[list[tuple[int, float]]]:
         found: list[list[tuple[int, float]]] = []
         if not len(self.pool):
@@ -43,6 +48,7 @@ class Similarity:
                 scores = np.column_stack(
                     [adjust(*pair) for pair in zip(strip.tolist(), scores.T, strict=True)]
                 )
+            scores[~allowed[self.pool]] = DROPPED
             rows, values = best(scores, min(count + 1, len(self.pool)))
             for anchor, near, own in zip(
                 strip.tolist(), self.pool[rows].tolist(), values.tolist(), strict=True

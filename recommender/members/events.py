@@ -2,25 +2,50 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
-from recommender.engine.history import History, read_history
+from recommender.engine.history import History, Kind, read_history
 from recommender.engine.ranking.inputs import Events
 from recommender.models import Event, Member
 from recommender.space import jobs
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
+from stylespace.core.turns import take_turn
 
-NewEvent = tuple[int, int, int, datetime]  # member, product, kind, at
+
+class NewEvent(NamedTuple):
+    member: int
+    product: int
+    kind: int
+    at: datetime
+    key: str | None = None
+    item: int | None = None
+
+
+def day_of(moment: datetime) -> int:
+    return int(moment.timestamp() // 86_400)
 
 
 @transaction.atomic(savepoint=False)
 def record(events: Iterable[NewEvent]) -> None:
     """An event that is already stored is passed over, so a retry never counts twice."""
-    bulk.insert(Event, ["member", "product", "kind", "at"], events)
+    take_turn()
+    last_box: dict[int, int] = {}
+    for chunk in bulk.chunks(events):
+        bulk.insert(Event, [*NewEvent._fields, "superseded"], ((*event, False) for event in chunk))
+        for event in chunk:
+            if event.kind == Kind.RECEIVED:
+                last_box[event.member] = max(day_of(event.at), last_box.get(event.member, 0))
+    by_day: dict[int, list[int]] = {}
+    for member, day in last_box.items():
+        by_day.setdefault(day, []).append(member)
+    for day, members in by_day.items():
+        for ids in bulk.chunks(members):
+            Member.objects.filter(pk__in=ids, last_box_day__lt=day).update(last_box_day=day)
     want(jobs.BEHAVIOUR)
 
 
@@ -28,7 +53,8 @@ def member_ids(codes: Collection[str], create: bool = False) -> dict[str, int]:
     """For up to a chunk of members."""
     found = dict(Member.objects.filter(code__in=codes).values_list("code", "pk"))
     if create and len(found) < len(codes):
-        bulk.insert(Member, ["code", "name"], ((code, "") for code in codes if code not in found))
+        new = (Member(code=code) for code in codes if code not in found)
+        Member.objects.bulk_create(new, ignore_conflicts=True)
         return member_ids(codes)
     return found
 

@@ -1,24 +1,31 @@
 """The `members` and `events` files."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from sys import intern
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from catalog.files import skus
+from catalog.files import lists, skus
+from catalog.files.products.records import present, read_price
+from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
+from recommender.boxes import boxes
 from recommender.engine.history import Kind
-from recommender.members import events
+from recommender.members import events, profiles
+from recommender.members.events import NewEvent
 from recommender.models import Event, Member
 from stylespace.core import bulk, limits
+from stylespace.core.errors import Refused
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Layout, Row, Table, ruined
 
 MEMBER_HEADINGS = "member|member id|customer|customer id|user|user id"
+MEMBER_HEADER = ("member", "name", "sizes", "budget", "exclusions", "status", "interval")
 _KINDS = {kind.label: kind.label for kind in Kind} | {
     **{"view": "viewed", "wishlist": "wishlisted", "like": "liked", "love": "loved"},
     **{"dislike": "disliked", "purchase": "purchased", "bought": "purchased"},
@@ -28,7 +35,7 @@ _KINDS = {kind.label: kind.label for kind in Kind} | {
 class _MemberRecord(NamedTuple):
     row: int
     code: str
-    name: str | None
+    fields: dict[str, Any]
 
 
 class _EventRecord(NamedTuple):
@@ -46,12 +53,35 @@ def read_code(row: Row) -> str:
     return intern(code)
 
 
+def _profile(row: Row, taxonomy: Taxonomy) -> dict[str, Any]:
+    statuses = {status: status for status in Member.Status.values} | {"canceled": "cancelled"}
+    fields = present(row, budget=lambda name: read_price(row, name), interval=row.whole)
+    if not 0 < (fields.get("interval") or 1) <= 3_650 or fields.get("interval") == 0:
+        raise BadCell("interval", "It is not from 1 to 3,650 days.")
+    if row.has("name"):
+        fields["name"] = f"{row.name('name')} {row.name('surname')}".strip()[
+            : limits.NAME_CHARACTERS
+        ]
+    if status := row.choice("status", statuses):
+        fields["status"] = status
+    for name in filter(row.has, ("sizes", "exclusions")):
+        pairs = lists.read_tags(row, name)
+        try:
+            if name == "sizes":
+                fields[name] = profiles.read_sizes(pairs, taxonomy)
+            else:
+                fields |= profiles.read_exclusions(pairs, taxonomy)
+        except Refused as refusal:
+            raise BadCell(name, str(refusal)) from None
+    return fields
+
+
 def _read_members(table: Table) -> list[_MemberRecord]:
     members: dict[str, _MemberRecord] = {}
+    taxonomy = index.current()
 
     def read(row: Row) -> None:
-        name = f"{row.name('name')} {row.name('surname')}".strip()[: limits.NAME_CHARACTERS]
-        record = _MemberRecord(row.number, read_code(row), name if row.has("name") else None)
+        record = _MemberRecord(row.number, read_code(row), _profile(row, taxonomy))
         first = members.setdefault(record.code, record)
         if first[1:] != record[1:]:
             raise BadCell("member", f"Row {first.row} describes the same member differently.")
@@ -63,18 +93,39 @@ def _read_members(table: Table) -> list[_MemberRecord]:
 def _apply_members(records: Sequence[_MemberRecord], table: Table, write: bool) -> Counter[Outcome]:
     stored = Member.objects.in_bulk([record.code for record in records], field_name="code")
     outcomes: Counter[Outcome] = Counter()
-    changed = []
+    changed, taxonomy = [], index.current()
     for record in records:
         member = stored.get(record.code) or Member(code=record.code)
-        if member.pk and record.name in (None, member.name):
+        before = _spelled(member, taxonomy)
+        vars(member).update(record.fields)
+        if member.pk and before == _spelled(member, taxonomy):
             outcomes[Outcome.UNCHANGED] += 1
             continue
         outcomes[Outcome.CHANGED if member.pk else Outcome.NEW] += 1
-        member.name = record.name or ""
         changed.append(member)
     if write:
         bulk.save(Member, changed)
+        boxes.cancel_for_inactive([member.pk for member in changed])
     return outcomes
+
+
+def _spelled(member: Member, taxonomy: Taxonomy) -> tuple[Any, ...]:
+    sizes = lists.join_tags(profiles.sizes_of(member, taxonomy))
+    exclusions = lists.join_tags(profiles.exclusions_of(member, taxonomy))
+    return (
+        member.code,
+        member.name,
+        sizes,
+        member.budget,
+        exclusions,
+        member.status,
+        member.interval,
+    )
+
+
+def member_rows(members: Iterable[Member]) -> list[tuple[Any, ...]]:
+    taxonomy = index.current()
+    return sorted((_spelled(member, taxonomy) for member in members), key=lambda row: row[0])
 
 
 def _read_events(table: Table) -> list[_EventRecord]:
@@ -102,7 +153,7 @@ def _apply_events(records: Sequence[_EventRecord], table: Table, write: bool) ->
     members = events.member_ids(dict.fromkeys(record.member for record in records), create=write)
     given = [(members.get(record.member, 0), *record[2:]) for record in records]
     if write:
-        events.record(given)
+        events.record(NewEvent(*event) for event in given)
         return Counter()
     moments = [record.at for record in records]
     nearby = Event.objects.filter(
@@ -114,8 +165,8 @@ def _apply_events(records: Sequence[_EventRecord], table: Table, write: bool) ->
     return Counter(Outcome.UNCHANGED if event in stored else Outcome.NEW for event in given)
 
 
-def _member_rows(wanted: Wanted) -> list[tuple[str, str]]:
-    return sorted(row for row in Member.objects.values_list("code", "name") if wanted.keeps(row[0]))
+def _member_rows(wanted: Wanted) -> list[tuple[Any, ...]]:
+    return member_rows(member for member in Member.objects.iterator() if wanted.keeps(member.code))
 
 
 def _event_rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
@@ -128,7 +179,10 @@ def _event_rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
             yield member, sku, labels[kind], at
 
 
-_MEMBER_COLUMNS = {"member": f"{MEMBER_HEADINGS}|id", "name": "name|full name|first name"}
+_MEMBER_COLUMNS = {name: name for name in MEMBER_HEADER} | {
+    "member": f"{MEMBER_HEADINGS}|id",
+    "name": "name|full name|first name",
+}
 _EVENT_COLUMNS = {
     "member": MEMBER_HEADINGS,
     "sku": skus.HEADINGS,
@@ -138,7 +192,7 @@ _EVENT_COLUMNS = {
 KINDS: tuple[ImportKind[Any] | ExportKind, ...] = (
     ImportKind(
         "members",
-        "a member id and a name",
+        "a member id, and her name, sizes, budget and exclusions",
         [
             Layout(
                 "Members",

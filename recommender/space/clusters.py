@@ -39,9 +39,8 @@ class Clustering:
     def clusters(self) -> list[Cluster]:
         """The largest first. Sizes and samples count active products only."""
         space, size, terms = snapshot.current(), len(self.labels), self.stage["terms"]
-        found = clusters.keywords(
-            stages.incidence(self.stage, size, len(terms)), self.labels, KEYWORDS
-        )
+        described = stages.incidence(self.stage, size, len(terms))
+        found = clusters.keywords(described, self.labels, KEYWORDS)
         active = np.where(space.listing.status[:size] == 0, self.labels, -1)
         vectors = space.catalogue.style if self.by == "tags" else space.catalogue.text
         samples, taxonomy = clusters.typical(vectors[:size], active, SAMPLES), index.current()
@@ -54,7 +53,10 @@ class Clustering:
         made = []
         for label in np.unique(self.labels[self.labels >= 0]).tolist():
             own = terms[found.get(label, [])].tolist()
-            name = ", ".join(spelled(self._names.get(str(label)) or own[:NAMED])) or "assorted"
+            name = ", ".join(_distinct(spelled(self._names.get(str(label)) or own[:NAMED])))
+            named = described[self.labels == label][:, found.get(label, [])[:NAMED]]
+            if (named.sum(axis=1) > 0).mean() < 0.5:  # Its name would be untrue of most of it.
+                name = f"assorted ({name}…)" if name else "assorted"
             made.append(
                 Cluster(
                     label, name, spelled(own), int((active == label).sum()), samples.get(label, [])
@@ -63,13 +65,23 @@ class Clustering:
         return sorted(made, key=lambda cluster: -cluster.size)
 
 
+def _distinct(terms: list[str]) -> list[str]:
+    """Less those that another term includes: “gold earrings” needs no “gold” beside it."""
+    return [
+        term for term in terms if not any({*term.split()} < {*other.split()} for other in terms)
+    ]
+
+
 def read(by: str, count: int = 0) -> Clustering | None:
     stage = stages.load(jobs.MAPS[by], stages.newest().get(jobs.MAPS[by]))
     return Clustering(by, stage, min(count, MOST)) if stage else None
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    found = read(wanted.choices["by"], wanted.count)
+    by = wanted.choices["by"]
+    if by == "auto":
+        by = "tags" if snapshot.current().catalogue.tagged.any() else "text"
+    found = read(by, wanted.count)
     keywords = (
         {cluster.label: "; ".join(cluster.keywords) for cluster in found.clusters} if found else {}
     )
@@ -85,7 +97,7 @@ EXPORT = ExportKind(
     ("sku", "cluster", "keywords"),
     _rows,
     listed="sku",
-    choices={"by": tuple(jobs.MAPS)},
+    choices={"by": ("auto", *jobs.MAPS)},
     roles=[Role.STYLIST],
     needs=(*jobs.FOR_PLACES, *jobs.MAPS.values()),
     most_count=MOST,

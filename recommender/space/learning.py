@@ -28,14 +28,15 @@ UNCHANGED = "Too little has changed to learn it again."
 def _inputs(space: Snapshot) -> dict[str, Any]:
     tags, words = space.catalogue.tags, space.catalogue.text.any(axis=1)
     counts = [Event.objects.count(), tags.nnz, tags.shape[1], int(words.sum())]
-    return {"counts": counts, "weights": tuning.current().weights}
+    tuned = tuning.current()
+    return {"counts": counts, "settings": [tuned.weights, tuned.components]}
 
 
 def _still_good(name: str, inputs: dict[str, Any]) -> bool:
     """These take up to minutes, so a day's small changes wait."""
     before = stages.figures(name).get("inputs")
     recent = Stage.objects.filter(name=name, built_at__gt=timezone.now() - FRESH).exists()
-    if not (before and recent) or before["weights"] != inputs["weights"]:
+    if not (before and recent) or before["settings"] != inputs["settings"]:
         return False
     return bool(np.allclose(inputs["counts"], before["counts"], rtol=DRIFT, atol=0))
 

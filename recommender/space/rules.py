@@ -6,36 +6,17 @@ from functools import cached_property
 import numpy as np
 from django.db import transaction
 
+from catalog import stock
 from catalog.browsing import listing
-from catalog.models import Variant
-from catalog.signals import PRODUCTS
 from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
 from recommender.engine.similar import DROPPED
 from recommender.models import MatchRule
 from recommender.space.snapshot import Snapshot
 from stylespace.core.errors import Refused
-from stylespace.core.names import name_key
-from stylespace.core.stamps import kept_until_renewed
 from stylespace.core.turns import take_turn
 
 OPTIONS = ("size", "colour")  # A rule's other keys are "category", "brand" and attributes' ids.
-
-
-@kept_until_renewed(PRODUCTS)
-def _variants() -> dict[str, np.ndarray]:
-    """Each variant's product, whether it is available, and its options as codes; 0 is none."""
-    rows = list(Variant.objects.order_by().values_list("product", "stock", *OPTIONS))
-    codes = {"": 0}
-    return {
-        "product": np.array([row[0] for row in rows], np.int64),
-        "available": np.array([row[1] is None or row[1] > 0 for row in rows], bool),
-        **{
-            name: np.array(
-                [codes.setdefault(name_key(row[at]), len(codes)) for row in rows], np.int64
-            )
-            for at, name in enumerate(OPTIONS, 2)
-        },
-    }
 
 
 @transaction.atomic
@@ -46,17 +27,19 @@ def save(rule: MatchRule) -> None:
     rule.save()
 
 
+def in_force(rules: Sequence[MatchRule], taxonomy: Taxonomy) -> dict[int, MatchRule]:
+    """By category, or 0. A merged category's rule serves the whole, unless that has its own."""
+    ranked = sorted(rules, key=lambda rule: not (rule.category and rule.category.merged_into_id))
+    return {taxonomy.category(r.category_id).pk if r.category_id else 0: r for r in ranked}
+
+
 class Rules:
     def __init__(self, space: Snapshot, rules: Sequence[MatchRule]) -> None:
         self.space, self.taxonomy, self.pool = space, index.current(), space.similarity.pool
-        self.by_category: dict[int, MatchRule] = {}
+        self.by_category = in_force(rules, self.taxonomy)
         self.apart: set[tuple[int, int]] = set()
-        # A merged category's rule serves the merged whole, unless that has a rule of its own.
-        for rule in sorted(
-            rules, key=lambda rule: not (rule.category and rule.category.merged_into_id)
-        ):
+        for rule in rules:
             category = self.taxonomy.category(rule.category_id).pk if rule.category_id else 0
-            self.by_category[category] = rule
             others = {self.taxonomy.category(pk).pk for pk in rule.never} - {category}
             self.apart |= {
                 pair for other in others for pair in ((category, other), (other, category))
@@ -73,7 +56,7 @@ class Rules:
             kept &= self._matching(anchor, rule.must)
             in_full = self._matching(anchor, [*rule.must, *rule.prefer])
             scores = similarities.clip(0) * np.where(in_full, rule.alpha, rule.beta)
-            kept &= in_full | (rule.beta > 0)
+            kept &= scores > 0
             ratio = shop.price[pool] / shop.price[anchor]
             scores *= (
                 1
@@ -109,9 +92,17 @@ class Rules:
         """Size and colour must meet in one variant that is in stock."""
         if not options:
             return self.space.listing.exists.copy()
-        variants = _variants()
-        fits, hers = variants["available"].copy(), variants["product"] == anchor
-        for name in options:
-            if (own := variants[name][hers]).any():
-                fits &= np.isin(variants[name], own[own > 0])
-        return self.space.listing.among(variants["product"][fits])
+        variants = self._options
+        fits, hers = self._available.copy(), variants.product == anchor
+        for codes in (getattr(variants, name) for name in options):
+            if (own := codes[hers]).any():
+                fits &= np.isin(codes, own[own > 0])
+        return self.space.listing.among(variants.product[fits])
+
+    @cached_property
+    def _options(self) -> stock.Options:
+        return stock.options()
+
+    @cached_property
+    def _available(self) -> np.ndarray:
+        return self._options.available()

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from catalog.models import Product
 from catalog.products import in_order
 from recommender.models import MatchRule
-from recommender.space import jobs, snapshot
+from recommender.space import jobs, snapshot, stages
 from recommender.space.rules import Rules
 from recommender.space.wording import Likeness
 from stylespace.core.bulk import chunks
@@ -25,18 +27,25 @@ class Similar(NamedTuple):
 
 
 def neighbours(
-    products: Sequence[int], count: int, by: str = "auto", rules: Sequence[MatchRule] | None = None
+    products: Sequence[int],
+    count: int,
+    by: str = "auto",
+    rules: Sequence[MatchRule] | None = None,
+    allowed: np.ndarray | None = None,
 ) -> list[list[tuple[int, float]]]:
-    """With `rules`, as a preview of them; otherwise under the saved ones."""
+    """`rules` stand in for the saved ones, as a preview, and `allowed` for the shelf."""
     space = snapshot.current()
     rules = list(MatchRule.objects.select_related("category")) if rules is None else rules
+    allowed = stages.padded(snapshot.shelf() if allowed is None else allowed, len(space.catalogue))
     return space.similarity.nearest(
-        products, count, by, Rules(space, rules).adjust if rules else None
+        products, count, allowed, by, Rules(space, rules).adjust if rules else None
     )
 
 
-def similar_to(product: Product, rules: Sequence[MatchRule] | None = None) -> list[Similar]:
-    [near] = neighbours([product.pk], COUNT, rules=rules)
+def similar_to(
+    product: Product, rules: Sequence[MatchRule] | None = None, allowed: np.ndarray | None = None
+) -> list[Similar]:
+    [near] = neighbours([product.pk], COUNT, rules=rules, allowed=allowed)
     likeness, scores = Likeness(snapshot.current()), dict(near)
     pieces = in_order(list(scores))
     return [Similar(p, scores[p.pk], likeness.between(product.pk, p.pk)) for p in pieces]

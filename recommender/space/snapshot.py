@@ -1,4 +1,4 @@
-"""The newest stages, with products and stock as they are right now. A row is a product id."""
+"""The newest stages, with the products as they are right now. A row is a product id."""
 
 import threading
 from functools import cached_property
@@ -37,7 +37,7 @@ class Snapshot:
             category=shop.category,
             brand=stages.padded(text["brands"], shop.size),
             listed=np.where(shop.listed != 0, shop.listed / 86_400, np.nan),
-            offerable=shop.offerable,
+            offerable=shop.active,
         )
         self.auto: str = stages.figures(jobs.BACKTEST).get("auto", Strategy.TASTE_GRAPH)
 
@@ -60,6 +60,12 @@ class Snapshot:
         return stages.padded(
             self._behaviour["views"] if self._behaviour else _NONE, self.listing.size
         )
+
+
+def shelf() -> np.ndarray:
+    """By product id: active and in stock right now. A snapshot outlives changes of stock."""
+    shop = listing.current()
+    return shop.active & shop.in_stock
 
 
 _kept: dict[str, Snapshot] = {}

@@ -21,10 +21,16 @@ def components() -> int | None:
     return current().components or stages.figures(jobs.COMPONENTS).get("chosen")
 
 
+def weights_now(taxonomy: Taxonomy) -> dict[int, float]:
+    """A merged attribute's weight passes on, unless the other has one of its own."""
+    stored = {int(pk): weight for pk, weight in current().weights.items()}
+    return {taxonomy.attribute(pk).pk: weight for pk, weight in stored.items() if pk} | stored
+
+
 def feature_weights(features: np.ndarray, taxonomy: Taxonomy) -> np.ndarray:
-    weights = current().weights
+    weights = weights_now(taxonomy)
     owners = (taxonomy.all_values[f].attribute_id if f > 0 else CATEGORY for f in features.tolist())
-    return np.array([weights.get(str(owner), 1.0) for owner in owners], np.float64)
+    return np.array([weights.get(owner, 1.0) for owner in owners], np.float64)
 
 
 @transaction.atomic

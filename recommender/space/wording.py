@@ -28,6 +28,10 @@ class Likeness:
         shared = dict.fromkeys(self._word(at) for at in self._columns(one) if at in theirs)
         return ", ".join(list(shared)[:NAMED])
 
+    def goes_beyond_category(self, one: int, other: int) -> bool:
+        theirs, features = self._columns(other), self._space.features
+        return any(at in theirs and features[at] > 0 for at in self._columns(one))
+
     def _telling(self, product: int) -> list[int]:
         tags, share = self._space.catalogue.tags, self._space.feature_shares
         own = tags.indices[tags.indptr[product] : tags.indptr[product + 1]]

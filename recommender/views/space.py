@@ -11,9 +11,9 @@ from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.engine.clusters import dendrogram
-from recommender.space import clusters, jobs
+from recommender.space import clusters, jobs, snapshot
 from recommender.space.clusters import Clustering
-from stylespace.core.pages import ids_in, wants_csv
+from stylespace.core.pages import first_id, ids_in, page_of, wants_csv
 from stylespace.core.roles import Request, for_stylists
 from stylespace.core.tables.kinds import Wanted
 from stylespace.core.tables.writing import csv_response
@@ -24,8 +24,8 @@ LEGEND = 20
 
 def _clustering(request: Request) -> tuple[str, Clustering | None]:
     by = request.GET.get("by", "")
-    by = by if by in jobs.MAPS else "tags"
-    found = clusters.read(by, max(ids_in(request.GET.getlist("count")), default=0))
+    by = by if by in jobs.MAPS else "tags" if snapshot.current().catalogue.tagged.any() else "text"
+    found = clusters.read(by, first_id(request.GET, "count"))
     return by, found if found and (found.labels >= 0).any() else None
 
 
@@ -86,6 +86,11 @@ def cluster_list(request: Request) -> HttpResponseBase:
     if wants_csv(request):
         rows = clusters.EXPORT.rows(Wanted(choices={"by": by}, count=found.count))
         return csv_response("clusters", clusters.EXPORT.header, rows)
+    if chosen := [c for c in found.clusters if c.label + 1 == first_id(request.GET, "cluster")]:
+        own = (found.labels == chosen[0].label) & listing.current().active[: len(found.labels)]
+        page = page_of(request, np.flatnonzero(own).tolist(), 48)
+        listed = {"by": by, "cluster": chosen[0], "page": page, "products": in_order(list(page))}
+        return render(request, "recommender/clusters.html", listed)
     drawn = dendrogram(found.tree, found.count, found.labels)
     by_label = {cluster.label: cluster for cluster in found.clusters}
     products = {p.pk: p for p in in_order([pk for c in found.clusters for pk in c.samples])}

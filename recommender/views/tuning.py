@@ -39,7 +39,10 @@ def dimensions(request: Request) -> HttpResponseBase:
         return csv_response(
             "dimensions", header, ([point[name] for name in header] for point in curve)
         )
-    weighed = {tuning.CATEGORY: "Category"} | {a.pk: a.name for a in index.current().attributes}
+    weighed = {tuning.CATEGORY: "The product's category"} | {
+        a.pk: a.name for a in index.current().attributes
+    }
+    weights = tuning.weights_now(index.current())
     form = forms.Form(**posted(request))
     form.fields["pinned"] = forms.IntegerField(
         label="Pin the number of dimensions",
@@ -49,9 +52,7 @@ def dimensions(request: Request) -> HttpResponseBase:
         initial=now.components,
     )
     for pk, name in weighed.items():
-        form.fields[str(pk)] = _weight(
-            label=name, initial=now.weights.get(str(pk), 1), required=False
-        )
+        form.fields[str(pk)] = _weight(label=name, initial=weights.get(pk, 1), required=False)
 
     def save(form: forms.Form) -> HttpResponse:
         typed = form.cleaned_data
@@ -79,6 +80,10 @@ def _keys() -> list[tuple[str, str]]:
     return fixed + [(str(attribute.pk), attribute.name) for attribute in index.current().attributes]
 
 
+def _as_now(keys: list[str]) -> list[str]:
+    return [str(index.current().attribute(int(key)).pk) if key.isdecimal() else key for key in keys]
+
+
 def _keys_field(label: str, help_text: str) -> forms.MultipleChoiceField:
     widget = forms.CheckboxSelectMultiple({"class": "chips"})
     return forms.MultipleChoiceField(
@@ -89,6 +94,7 @@ def _keys_field(label: str, help_text: str) -> forms.MultipleChoiceField:
 class RuleForm(forms.Form):
     category = forms.TypedChoiceField(
         label="For products in",
+        help_text="A category's own rule replaces the general one.",
         choices=lambda: (
             [("", "Any category without a rule")]
             + [(c.pk, c.name) for c in index.current().categories]
@@ -122,14 +128,14 @@ def rule_list(request: Request) -> HttpResponse:
     names, taxonomy = dict(_keys()), index.current()
 
     def named(keys: list[str]) -> str:
-        now = (str(taxonomy.attribute(int(key)).pk) if key.isdecimal() else key for key in keys)
-        return ", ".join(names[key] for key in now if key in names)
+        return ", ".join(names[key] for key in _as_now(keys) if key in names)
 
     rows = [
         (rule, named(rule.must), named(rule.prefer), [taxonomy.category(pk) for pk in rule.never])
         for rule in MatchRule.objects.select_related("category").order_by("pk")
     ]
-    return render(request, "recommender/rules.html", {"rows": rows})
+    in_force = rules.in_force([row[0] for row in rows], taxonomy).values()
+    return render(request, "recommender/rules.html", {"rows": rows, "in_force": in_force})
 
 
 @for_admins
@@ -141,15 +147,20 @@ def edit_rule(request: Request, pk: int | None = None) -> HttpResponse:
     if pk and "delete" in request.POST:
         rule.delete()
         return redirect("rules")
+    # A category's rule replaces the general one, so a new rule starts from that.
+    model = rule if pk else MatchRule.objects.filter(category=None).first() or rule
     now = {
+        "must": _as_now(model.must),
+        "prefer": _as_now(model.prefer),
         "category": rule.category_id and taxonomy.category(rule.category_id).pk,
         "never": [taxonomy.category(pk).pk for pk in rule.never],
     }
-    form = RuleForm(initial=vars(rule) | now, **posted(request))
+    form = RuleForm(initial=vars(model) | now, **posted(request))
     if form.is_valid():
         form.fill(rule)
     sku = request.POST.get("sku", "").strip()
-    anchors = offerable().filter(category=rule.category_id) if rule.category_id else offerable()
+    category = rule.category_id and taxonomy.category(rule.category_id)
+    anchors = offerable().filter(category=category) if category else offerable()
     anchor = (Product.objects.filter(pk=Skus().find(sku) or 0) if sku else anchors).first()
     trial = [*MatchRule.objects.exclude(pk=pk or 0).select_related("category"), rule]
     context = {"anchor": anchor, "similar": anchor and similar_to(anchor, trial), "rule": rule}

@@ -29,14 +29,12 @@ function draw() {
     [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
     pen.scale(devicePixelRatio, devicePixelRatio);
     const place = projector();
-    const radius = Math.min(Math.max((canvas.clientHeight / 6) * Math.sqrt(view.zoom / ids.length), 1.2), 7);
+    const r = Math.min(Math.max((canvas.clientHeight / 6) * Math.sqrt(view.zoom / ids.length), 1.2), 7);
     const paths = new Map([[null, new Path2D()]]);
     groups.forEach((group, at) => {
       const colour = (only === null || only === group ? colours.get(group) : null) ?? null;
       if (!paths.has(colour)) paths.set(colour, new Path2D());
       const [px, py] = place(at);
-      // With one colour on the map, it marks the few that matter.
-      const r = colour && legend.length === 1 ? 4 : radius;
       if (r < 2) return paths.get(colour).rect(px - r, py - r, 2 * r, 2 * r);
       paths.get(colour).moveTo(px + r, py);
       paths.get(colour).arc(px, py, r, 0, 2 * Math.PI);

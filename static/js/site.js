@@ -55,6 +55,7 @@ const clicks = {
   ticks(box, name) {
     for (const other of document.getElementsByName(name)) other.checked = box.checked;
   },
+  prints: () => print(),
   goesBack: () => history.back(),
 };
 
@@ -81,5 +82,11 @@ document.addEventListener("submit", (event) => {
 // Answers that a lost connection or an expired sign-in held up are sent from whichever page opens next.
 const user = document.querySelector("[data-user]").dataset.user;
 if (Object.keys(localStorage).some((key) => key.startsWith(`outbox ${user} `))) import("./tagging/outbox.js");
+
+// What is typed here outlasts the page loads between typing and submitting it.
+for (const field of document.querySelectorAll("[data-keeps]")) {
+  field.value = sessionStorage.getItem(field.dataset.keeps) ?? field.value;
+  field.addEventListener("input", () => sessionStorage.setItem(field.dataset.keeps, field.value));
+}
 
 document.querySelector("[data-focus] :is(input[type=text], textarea)")?.focus();

@@ -70,6 +70,8 @@ class Shop(models.Model):
 
     name = models.CharField(max_length=60, default="Stylespace")
     currency = models.CharField(max_length=3, default="USD")
+    box_size = models.IntegerField(default=3)
+    interval = models.IntegerField(default=30)  # Days between a member's boxes.
     demo = models.CharField(max_length=100, blank=True)  # The made-up shop's size and seed.
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -30,6 +30,11 @@ def wants_csv(request: HttpRequest) -> bool:
 def ids_in(texts: Iterable[str]) -> list[int]:
     """Row ids from a query string or a form, less anything that cannot be one."""
     return [int(text) for text in texts if text.isdecimal() and len(text) < 18]
+
+
+def first_id(query: QueryDict, name: str) -> int:
+    """The whole number given under this name, or 0."""
+    return next(iter(ids_in(query.getlist(name))), 0)
 
 
 def posted(request: HttpRequest) -> dict[str, Any]:

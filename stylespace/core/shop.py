@@ -1,4 +1,4 @@
-"""The shop's own settings: its name and currency."""
+"""The shop's own settings: its name, currency and boxes."""
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -12,7 +12,7 @@ def current() -> Shop:
 
 
 @transaction.atomic
-def change(**settings: str) -> None:
+def change(**settings: str | int) -> None:
     Shop.objects.update_or_create(pk=1, defaults=settings)
 
 

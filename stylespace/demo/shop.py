@@ -16,6 +16,7 @@ from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Import, Role, Shop, User
 from stylespace.demo import catalogue, feedback, votes
 from stylespace.demo.pieces import make_pieces
+from stylespace.demo.tastes import Tastes
 
 LARGEST = 1_000_000
 ROLES = (Role.ADMIN, Role.STYLIST, Role.TAGGER)
@@ -52,7 +53,10 @@ def make(products: int, members: int, seed: int, say: Callable[[str], None]) -> 
             starter.load()
             stocked = catalogue.stock(pieces, photos, random, today)
             votes.cast(pieces, stocked, seed, today)
-            feedback.live_a_year(pieces, stocked, members, random, today)
+            joined = feedback.make_members(members, random)
+            feedback.live_a_year(stocked, joined, Tastes(pieces, members, seed), random, today)
+        finish_owed()
+        feedback.open_some_boxes()
     finish_owed()
 
 

@@ -52,7 +52,7 @@ class Reach:
     def categories(self) -> np.ndarray:
         """The category of each active product that it covers."""
         shop = listing.current()
-        mask = shop.exists & (shop.status == 0)
+        mask = shop.active.copy()
         if self._products:
             mask &= shop.among(np.array(self.campaign.products))
         for categories in filter(None, (self._categories, self._scope)):

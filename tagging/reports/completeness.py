@@ -15,7 +15,7 @@ def work_out() -> dict[int, dict[int, list[int]]]:
     products, attributes = bulk.columns(Answer.objects.all(), "product", "attribute")
     figures = {}
     for attribute in taxonomy.attributes:
-        applies = shop.exists & (shop.status == 0)
+        applies = shop.active.copy()
         if attribute.categories:
             applies &= np.isin(shop.category, list(taxonomy.scope(attribute)))
         if triggers := taxonomy.triggers(attribute):

@@ -4,22 +4,10 @@ from typing import Any
 
 from django import forms
 
-from catalog.files import lists
 from catalog.models import Attribute
 from catalog.taxonomy import index
-from catalog.views.fields import TicksField
+from catalog.views.fields import NamesField, TicksField
 from stylespace.core import limits
-from stylespace.core.tables.table import BadCell
-
-
-class NamesField(forms.CharField):
-    """Names parted by commas or line breaks."""
-
-    def clean(self, value: Any) -> list[str]:
-        try:
-            return lists.checked("", super().clean(value).replace("\n", ",").split(","))
-        except BadCell as bad:
-            raise forms.ValidationError(bad.cause) from None
 
 
 class DefinedForm(forms.Form):

@@ -11,12 +11,12 @@ from django.shortcuts import redirect
 from catalog.models import Attribute, Product, Value
 from catalog.products import in_order
 from catalog.taxonomy import index, restructuring
+from catalog.views.fields import NamesField
 from stylespace.core.errors import Refused, Stale, fingerprint
 from stylespace.core.models import User
 from stylespace.core.pages import form_page, ids_in, posted
 from stylespace.core.roles import Request, for_admins
 from tagging import splitting
-from tagging.views.forms import NamesField
 from tagging.views.taxonomy import attribute_or_404
 
 

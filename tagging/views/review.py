@@ -14,7 +14,7 @@ from catalog.models import Attribute, Product, Source
 from catalog.taxonomy import index
 from stylespace.core.errors import Refused
 from stylespace.core.fields import Ids, pack
-from stylespace.core.pages import back, ids_in
+from stylespace.core.pages import back, first_id, ids_in
 from stylespace.core.roles import Request, for_admins, for_staff
 from tagging import review
 from tagging.ballots import note_peek
@@ -25,7 +25,7 @@ from tagging.views.taxonomy import attribute_or_404
 @for_admins
 def queue(request: Request) -> HttpResponse:
     waiting = review.waiting()
-    place = min(max(ids_in(request.GET.getlist("at")), default=0), max(len(waiting) - 1, 0))
+    place = min(first_id(request.GET, "at"), max(len(waiting) - 1, 0))
     mine = Ruling.objects.filter(user=request.user, pk__in=ids_in(request.GET.getlist("made")))
     context = {"waiting": len(waiting), "place": place, "made": mine.first()}
     if waiting:
@@ -45,7 +45,7 @@ def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     values = ids_in(request.POST.getlist("value") if answer == "ticked" else answer.split(","))
     if answer == "ticked" and not values:
         raise Refused("Tick an answer first.")
-    seen = max(ids_in(request.POST.getlist("seen")), default=0)
+    seen = first_id(request.POST, "seen")
     ruling = review.rule(
         product.pk, attribute, None if answer == "taggers" else values, request.user, seen
     )
@@ -113,7 +113,7 @@ def undo(request: Request, pk: int) -> HttpResponse:
 @for_staff
 @require_POST
 def flag(request: Request, pk: int) -> HttpResponse:
-    attribute = attribute_or_404(max(ids_in(request.POST.getlist("attribute")), default=0))
+    attribute = attribute_or_404(first_id(request.POST, "attribute"))
     note = request.POST.get("note", "").replace("\0", "")[:2_000]
     review.flag(get_object_or_404(Product, pk=pk), attribute, request.user, note)
     messages.success(request, f"Flagged {attribute} for an admin to review.")

@@ -52,7 +52,7 @@ def test_each_count_says_what_ticking_it_would_give(stylist):
 
 
 def test_a_title_stays_text_and_prices_use_the_shops_currency(admin):
-    admin.post("/settings/", {"name": "Shop", "currency": "VND"})
+    admin.post("/settings/", {"name": "Shop", "currency": "VND", "box_size": 3, "interval": 30})
     page = admin.get(Product.objects.get(sku="C").get_absolute_url()).text
     assert "<script>Band" not in page
     assert "&lt;script&gt;Band" in page

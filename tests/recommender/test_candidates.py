@@ -73,7 +73,7 @@ def test_what_she_may_not_have_is_left_out_at_once(shop):
 def test_her_wish_list_stands_beside_the_candidates(shop, stylist):
     events("m,g4,wishlisted")
     page = stylist.get(Member.objects.get().get_absolute_url()).text
-    candidates, aside = page.split("<aside>")
+    candidates, aside = page.split('id="wish-list"')
     assert "<bdi>Piece g4</bdi>" in aside
     assert "<bdi>Piece g4</bdi>" not in candidates
 

@@ -34,6 +34,14 @@ DOORS = {
     "members/ members/1/ space/ space/tiles/1/ space/clusters/": STYLIST,
     "space/dimensions/ space/rules/ space/rules/new/ space/rules/1/ space/evaluation/": ADMIN,
     "api/v1/members/1/recommendations/ api/v1/products/1/similar/": STYLIST | STOREFRONT,
+    "desk/ desk/next/ desk/drafts/ desk/boxes/ desk/boxes/1/ desk/boxes/1/move/ desk/results/": STYLIST,
+    "members/new/ members/1/box/ members/1/history/ members/1/edit/ members/1/notes/": STYLIST,
+    "members/1/data/ members/1/erase/ api/v1/members/1/data/": ADMIN,
+    "api/v1/members/1/notes/ api/v1/members/1/claim/ api/v1/members/1/draft/": STYLIST,
+    "api/v1/desk/next/ api/v1/desk/drafts/ api/v1/desk/results/": STYLIST,
+    "api/v1/boxes/ api/v1/boxes/1/ api/v1/boxes/1/feedback/ api/v1/boxes/items/1/": STYLIST,
+    "api/v1/members/1/wishes/1/": STYLIST | STOREFRONT,
+    "api/v1/members/ api/v1/events/ api/v1/comments/": STYLIST | {"storefront post"},
     "api/v1/schema/": STAFF | STOREFRONT,
 }
 OPEN_TO = {
@@ -61,7 +69,9 @@ def test_each_door_opens_to_its_roles_only(role, sign_in):
             response = getattr(client, method)(path)
             to_sign_in = response.get("Location", "").startswith("/sign-in/")
             shut = response.status_code in (401, 403) or to_sign_in
-            assert shut == (role not in OPEN_TO[path]), f"{method} {path}: {response.status_code}"
+            assert shut == OPEN_TO[path].isdisjoint([role, f"{role} {method}"]), (
+                f"{method} {path}: {response.status_code}"
+            )
 
 
 @pytest.mark.parametrize("name", ["members", "events", "recommendations", "tags"])

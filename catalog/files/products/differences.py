@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from catalog.models import Photo, Variant
 
 States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
-_DERIVED = {"search", "in_stock", "cover", "position", "error", "state"}
+_DERIVED = {"search", "in_stock", "cover", "position", "error", "state", "stale_stock"}
 _UNSHOWN = {"category_id": "category", "digest": "photo", "description": "description"}
 
 
@@ -44,7 +44,7 @@ def describe(
         f"{'tag' if given else 'removes the tag'} {name}" for name, given in answers.items()
     ]
     losses += ["imported tag" for given in answers.values() if not given]
-    return list(dict.fromkeys(changes + ["keywords"] * keywords)) or ["photo order"], losses
+    return list(dict.fromkeys(changes + ["keywords"] * keywords)) or ["bookkeeping only"], losses
 
 
 def _shown(value: object) -> str:

@@ -32,7 +32,10 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
         if known is None and stand_in and free.remove(stand_in):
             known = stand_in
         listed.append(_fill(known or Variant(price=usual_price), row))
-    return listed if record.all_variants else stored + [v for v in listed if v.pk is None]
+    if not record.all_variants:
+        return stored + [variant for variant in listed if variant.pk is None]
+    lent = [variant for variant in stored if variant.out and variant not in listed]
+    return listed + [_fill(variant, {"stock": 0}) for variant in lent]  # Until they are back.
 
 
 def _is_real(variant: Variant) -> bool:
@@ -77,6 +80,10 @@ def _apply_to_all(row: Fields, variants: list[Variant]) -> list[Variant]:
 
 def _fill(variant: Variant, row: Fields) -> Variant:
     for name, value in row.items():
+        if name == "stock" and variant.stale_stock is not None:
+            if value == variant.stale_stock:  # The file has not heard of the units that left.
+                continue
+            variant.stale_stock = None
         if name not in OPTION_FIELDS or name_key(value) != name_key(getattr(variant, name)):
             setattr(variant, name, value)
     return variant

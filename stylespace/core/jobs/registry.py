@@ -25,6 +25,7 @@ class JobKind:
     quiet: float = 0
     patience: float = 0
     modules: tuple[str, ...] = ()  # Slow imports that a worker should make before it is needed.
+    every: float = 0  # If not 0, it is also owed this many seconds after its last run.
 
 
 KINDS: dict[str, JobKind] = {}

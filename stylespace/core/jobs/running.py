@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
+from math import inf
 
 from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
@@ -24,6 +25,16 @@ def owed() -> QuerySet[Job]:
     """The longest-neglected first, so that a job that works in slices lets others in between."""
     jobs = Job.objects.filter(name__in=KINDS, wanted__gt=F("built"))
     return jobs.order_by(F("finished_at").asc(nulls_first=True), "name")
+
+
+def want_periodic(only: Collection[str] = KINDS) -> None:
+    now, periodic = timezone.now(), [name for name in only if KINDS[name].every]
+    jobs = Job.objects.in_bulk(periodic)
+    for name in periodic:
+        job = jobs.get(name) or Job.objects.get_or_create(name=name)[0]
+        waited = (now - job.finished_at).total_seconds() if job.finished_at else inf
+        if not job.owed and waited > KINDS[name].every:
+            Job.objects.filter(name=name, wanted=job.wanted).update(wanted=F("wanted") + 1)
 
 
 def due() -> list[str]:
@@ -97,6 +108,7 @@ def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
 def finish_owed(say: Callable[[str], None] = log.info, only: Collection[str] = KINDS) -> None:
     """Does everything owed in this process, and waits for whatever a worker holds."""
     failed: dict[str, str] = {}
+    want_periodic(only)
     while names := set(
         owed().filter(name__in=only).exclude(name__in=failed).values_list("name", flat=True)
     ):

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from itertools import count
 
 from celery import shared_task
 from django.db import Error, close_old_connections, connection
@@ -37,11 +38,13 @@ def nudge(name: str) -> bool:
 
 
 def sweep_forever(queue: str) -> None:
-    while True:
+    for sweep in count():
         time.sleep(SWEEP_SECONDS)
         if _working.is_set():
             continue
         try:
+            if sweep % 100 == 0:
+                running.want_periodic()
             due = [name for name in running.due() if KINDS[name].queue == queue]
         except Error as error:
             log.warning("Could not read the jobs: %s", error)

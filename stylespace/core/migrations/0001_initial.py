@@ -70,6 +70,8 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(default="Stylespace", max_length=60)),
                 ("currency", models.CharField(default="USD", max_length=3)),
+                ("box_size", models.IntegerField(default=3)),
+                ("interval", models.IntegerField(default=30)),
                 ("demo", models.CharField(blank=True, max_length=100)),
             ],
         ),

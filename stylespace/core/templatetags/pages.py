@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from urllib.parse import urlencode
 
 from babel.numbers import format_currency
 from django import template
@@ -36,8 +37,9 @@ def nav_link(context: Context, name: str, label: str, key: str) -> dict[str, obj
 
 
 @register.inclusion_tag("components/tab.html", takes_context=True)
-def tab(context: Context, name: str, label: str) -> dict[str, object]:
-    return {"name": name, "label": label, "path": context["request"].path}
+def tab(context: Context, name: str, label: str, **query: str) -> dict[str, object]:
+    kept = urlencode({key: value for key, value in query.items() if value})
+    return {"name": name, "label": label, "query": kept, "path": context["request"].path}
 
 
 @register.filter

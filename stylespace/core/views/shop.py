@@ -25,6 +25,8 @@ class ShopForm(forms.Form):
     currency = forms.ChoiceField(
         choices=_currencies, help_text="How prices are shown. Changing it converts nothing."
     )
+    box_size = forms.IntegerField(label="Pieces in a box", min_value=1, max_value=9)
+    interval = forms.IntegerField(label="Days between boxes", min_value=1, max_value=3_650)
 
 
 @for_admins

@@ -1,0 +1,73 @@
+"""Units on the shelf: those owned, less those that are reserved or with members."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce
+
+from catalog.models import Product, Variant
+from catalog.signals import PRODUCTS, STOCK
+from stylespace.core import bulk, stamps
+from stylespace.core.names import name_key
+
+AVAILABLE = Q(stock=None) | Q(stock__gt=F("out"))
+
+
+def reserve(variant: Variant) -> bool:
+    """False if the last unit has gone. The conditional update is what settles a race."""
+    if not Variant.objects.filter(AVAILABLE, pk=variant.pk).update(out=F("out") + 1):
+        return False
+    _moved(variant)
+    return True
+
+
+def release(variant: Variant, leaves: bool = False) -> None:
+    """A reserved unit goes back on the shelf or, bought or written off, leaves the shop."""
+    Variant.objects.filter(pk=variant.pk, out__gt=0).update(out=F("out") - 1)
+    adjust(variant, -leaves)
+
+
+def adjust(variant: Variant, units: int) -> None:
+    """Notes the figure from before, so that importing it again does not bring the unit back."""
+    if units:
+        changes = {"stale_stock": Coalesce("stale_stock", "stock"), "stock": F("stock") + units}
+        Variant.objects.filter(pk=variant.pk).update(**changes)
+    _moved(variant)
+
+
+def _moved(variant: Variant) -> None:
+    in_stock = Variant.objects.filter(AVAILABLE, product=variant.product_id).exists()
+    Product.objects.filter(pk=variant.product_id).exclude(in_stock=in_stock).update(
+        in_stock=in_stock
+    )
+    stamps.renew(STOCK)
+
+
+@dataclass(frozen=True)
+class Options:
+    """Every variant's id, product, and options as codes. The code 0 is no option."""
+
+    ids: np.ndarray
+    product: np.ndarray
+    size: np.ndarray
+    colour: np.ndarray
+    codes: dict[str, int]
+
+    def available(self) -> np.ndarray:
+        return ~np.isin(self.ids, _sold_out())
+
+
+@stamps.kept_until_renewed(PRODUCTS)
+def options() -> Options:
+    rows, codes = list(Variant.objects.values_list("pk", "product", "size", "colour")), {"": 0}
+    coded = [
+        (*row[:2], *(codes.setdefault(name_key(o), len(codes)) for o in row[2:])) for row in rows
+    ]
+    ids, product, size, colour = np.array(coded, np.int64).reshape(-1, 4).T
+    return Options(ids, product, size, colour, codes)
+
+
+@stamps.kept_until_renewed(STOCK)
+def _sold_out() -> np.ndarray:
+    return bulk.columns(Variant.objects.filter(stock__lte=F("out")), "pk")[0]

@@ -1,0 +1,1 @@
+"""Boxes, from a draft to her feedback."""

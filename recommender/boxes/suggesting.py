@@ -1,0 +1,145 @@
+"""Suggests a whole box, for one member or for all who are due."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from django.db import transaction
+
+from catalog.models import Product, Variant
+from catalog.products import in_order
+from catalog.taxonomy import index
+from recommender.boxes import boxes, warnings
+from recommender.candidates import showings
+from recommender.candidates.lists import Candidate, candidates_for
+from recommender.engine import boxing
+from recommender.engine.boxing import Option, Order
+from recommender.members import due, events
+from recommender.members.fit import Fit
+from recommender.models import Box, BoxItem, Member
+from recommender.space import snapshot
+from stylespace.core import bulk, shop
+from stylespace.core.errors import Refused, fingerprint
+from stylespace.core.jobs.registry import LONG, JobKind, Progress
+from stylespace.core.models import User
+from stylespace.core.turns import take_turn
+
+WISHED = 1.9  # Above any candidate's worth of 1, even with a category repeated.
+REPEAT = 0.7
+WISHES = 30
+
+
+@dataclass
+class Shortlist:
+    """What may be boxed for her automatically."""
+
+    member: Member
+    candidates: list[Candidate]
+    order: Order
+    units: dict[int, int]  # Of the variants whose stock is counted.
+
+
+def shortlist(
+    member: Member, candidates: list[Candidate], box: Box | None, places: int
+) -> Shortlist:
+    history, space = events.history(member), snapshot.current()
+    items = list(box.items.select_related("product")) if box else []
+    wishes = [pk for pk in history.wished if pk not in history.had][:WISHES]
+    worth = {c.product: c.score for c in candidates} | {
+        pk: WISHED - at / 1000 for at, pk in enumerate(wishes)
+    }
+    passed = {item.product_id for item in items}.union(box.passed if box else ())
+    products = in_order([pk for pk in worth if pk not in passed])
+    checks = Fit(member, index.current()).check(products)
+    repeats = warnings.twins(
+        space,
+        list(checks),
+        [*(i.product_id for i in items), *history.latest_had[: warnings.RECENT]],
+    )
+    options, units = [], {}
+    for product in products:
+        check = checks[product.pk]
+        if not (check.ruled_out or check.unchecked):
+            variant, value = check.variants[0], worth[product.pk] - REPEAT * (product.pk in repeats)
+            options.append(
+                Option(variant.pk, value, float(check.price or 0), product.category_id or 0)
+            )
+            if variant.free is not None:
+                units[variant.pk] = variant.free
+    spent = sum(item.price or 0 for item in items)
+    budget = inf if member.budget is None else float(member.budget - spent)
+    held = frozenset(item.product.category_id or 0 for item in items)
+    return Shortlist(member, candidates, Order(places, budget, options, held), units)
+
+
+def _pack(box: Box, found: Shortlist, chosen: Sequence[Option]) -> int:
+    showings.record(found.member, found.candidates, "suggestion")
+    variants = Variant.objects.select_related("product").in_bulk(
+        [option.variant for option in chosen]
+    )
+    active = (v for v in variants.values() if v.product.status == Product.Status.ACTIVE)
+    return sum(bool(boxes.put(box, variant.product, variant, suggested=True)) for variant in active)
+
+
+@transaction.atomic
+def suggest(member: Member, stylist: User, places: int | None = None) -> Box:
+    """Fills the empty places of her draft."""
+    box = boxes.draft_for(member, stylist)
+    places = places or shop.current().box_size - box.items.count()
+    if places <= 0:
+        raise Refused("Her box is full. Swap or remove a piece.")
+    [candidates] = candidates_for([member])
+    found = shortlist(member, candidates, box, places)
+    if not _pack(box, found, boxing.fill([found.order], found.units)[0]):
+        raise Refused(
+            "Nothing more can be boxed automatically: what is left is over her budget, or cannot "
+            "be checked against her sizes and exclusions. Pick by hand, or complete her profile."
+        )
+    return box
+
+
+@transaction.atomic
+def swap(item: BoxItem, stylist: User) -> Box:
+    """The next best piece takes its place, in the box's order too."""
+    place = item.position
+    box = suggest(boxes.remove(item, stylist).member, stylist, places=1)
+    box.items.filter(pk=box.items.latest("pk").pk).update(position=place)
+    return box
+
+
+def shortlists_of_the_due(progress: Progress = lambda done, total: None) -> list[Shortlist]:
+    members, size = list(due.due().filter(due.free_for(None))), shop.current().box_size
+    found: list[Shortlist] = []
+    for chunk in bulk.chunks(members, 200):
+        lists = candidates_for(chunk)
+        found += [
+            shortlist(member, own, None, size) for member, own in zip(chunk, lists, strict=True)
+        ]
+        progress(len(found), 2 * len(members))
+    return found
+
+
+def _draft_all(progress: Progress) -> str:
+    found, drafted = shortlists_of_the_due(progress), 0
+    units = {variant: count for hers in found for variant, count in hers.units.items()}
+    plans = list(zip(found, boxing.fill([hers.order for hers in found], units), strict=True))
+    for number, chunk in enumerate(bulk.chunks(plans, 20)):
+        with transaction.atomic():
+            take_turn()
+            # Meanwhile a stylist may have taken her, or her profile may have changed.
+            still = (
+                due.due().filter(due.free_for(None)).in_bulk([hers.member.pk for hers, _ in chunk])
+            )
+            for hers, chosen in chunk:
+                if (
+                    chosen
+                    and (now := still.get(hers.member.pk))
+                    and fingerprint(now) == fingerprint(hers.member)
+                ):
+                    drafted += bool(_pack(boxes.draft_for(now, None), hers, chosen))
+            progress(len(found) + 20 * number, 2 * len(found))
+        bulk.let_others_write()
+    return f"Drafted {drafted:,} box(es) for {len(found):,} due member(s)."
+
+
+JOB = JobKind("drafting", "Draft today's boxes", LONG, _draft_all)

@@ -1,0 +1,41 @@
+"""The pieces that the desk lists for a member: her candidates, a search, or “more like this”."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.models import Product
+from catalog.products import in_order
+from recommender.boxes import warnings
+from recommender.engine.history import History
+from recommender.members.fit import Check, Fit
+from recommender.space import snapshot
+from recommender.space.similar import neighbours
+from recommender.space.wording import Likeness
+
+
+@dataclass
+class Piece:
+    product: Product
+    check: Check
+    warnings: list[str]
+    reason: str
+
+
+class Desk:
+    def __init__(self, fit: Fit, history: History) -> None:
+        self.fit, self.history, self.space = fit, history, snapshot.current()
+        self.recent = warnings.recent_pieces(fit.member, history)
+
+    def pieces(self, reasons: dict[int, str]) -> dict[int, Piece]:
+        """These products, each checked against her profile and her past."""
+        products = in_order(list(reasons))
+        checks = self.fit.check(products)
+        said = warnings.about(self.space, checks, self.history, self.recent)
+        return {p.pk: Piece(p, checks[p.pk], said[p.pk], reasons[p.pk]) for p in products}
+
+    def like(self, product: Product, allowed: np.ndarray, count: int) -> dict[int, str]:
+        allowed = allowed.copy()
+        allowed[[pk for pk in self.history.had if pk < len(allowed)]] = False
+        likeness, [near] = Likeness(self.space), neighbours([product.pk], count, allowed=allowed)
+        return {pk: likeness.between(product.pk, pk).capitalize() for pk, _ in near}

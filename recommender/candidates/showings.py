@@ -1,0 +1,31 @@
+"""A record of what was recommended to whom, at the moment it was shown."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from recommender.candidates.lists import Candidate
+from recommender.models import Member, Showing
+
+SAME_VISIT = timedelta(minutes=30)
+STANDS = timedelta(hours=24)
+
+
+def record(member: Member, candidates: Sequence[Candidate], surface: str) -> None:
+    """`surface` is "desk", "suggestion" or "api". A reload is not a new showing."""
+    products = [candidate.product for candidate in candidates]
+    last = member.showings.filter(surface=surface, at__gt=timezone.now() - SAME_VISIT).last()
+    if products and not (last and last.products == products):
+        member.showings.create(surface=surface, strategy=candidates[0].strategy, products=products)
+
+
+def place_of(member: Member, product: int) -> tuple[int | None, str]:
+    """Its rank and strategy on the latest list that showed it to a stylist."""
+    lately = Showing.objects.filter(member=member, at__gt=timezone.now() - STANDS).exclude(
+        surface="api"
+    )
+    for products, strategy in lately.order_by("-pk").values_list("products", "strategy")[:20]:
+        if product in products:
+            return products.index(product) + 1, strategy
+    return None, ""

@@ -1,0 +1,85 @@
+"""Fills boxes so that their total worth is highest, within budgets and a shared stock."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+PLACE_FILLED = 2.0  # More than any worth, so that a full box beats a choice short one.
+SAME_CATEGORY = 0.6
+TOGETHER = 1_000  # Boxes in one program.
+SECONDS = 30
+
+
+class Option(NamedTuple):
+    variant: int
+    worth: float
+    price: float
+    category: int  # 0 is unknown, and clashes with nothing.
+
+
+class Order(NamedTuple):
+    places: int
+    budget: float
+    options: Sequence[Option]
+    held: frozenset[int] = frozenset()  # The categories already in the box.
+
+
+def fill(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Option]]:
+    """The options chosen for each order. A variant that `stock` lacks is unlimited.
+
+    Very many orders are filled in rounds, each with its fair share of what is left.
+    """
+    left, boxes = dict(stock), list[list[Option]]([] for _ in orders)
+    rounds = -(-len(orders) // TOGETHER)
+    for number in range(rounds):
+        share = {variant: -(-units // (rounds - number)) for variant, units in left.items()}
+        boxes[number::rounds] = chosen = _solve(orders[number::rounds], share)
+        for variant, units in Counter(option.variant for box in chosen for option in box).items():
+            if variant in left:
+                left[variant] -= units
+    return boxes
+
+
+def _solve(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Option]]:
+    """An integer program: a 0 or 1 for each option, and a count of repeats for each category."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    offered = [(who, option) for who, order in enumerate(orders) for option in order.options]
+    boxes: list[list[Option]] = [[] for _ in orders]
+    if not offered:
+        return boxes
+    limits: dict[tuple, float] = {}
+    cells: list[tuple[tuple, int, float]] = []
+    for column, (who, option) in enumerate(offered):
+        order = orders[who]
+        bounded = [(("places", who), 1.0, float(order.places))]
+        if np.isfinite(order.budget):
+            bounded.append((("budget", who), option.price, order.budget))
+        if option.variant in stock:
+            bounded.append((("stock", option.variant), 1, stock[option.variant]))
+        if option.category:
+            bounded.append((("mix", who, option.category), 1, option.category not in order.held))
+        for key, amount, limit in bounded:
+            limits[key] = max(limit, 0)
+            cells.append((key, column, amount))
+    mixes = [key for key in limits if key[0] == "mix"]
+    cells += [(key, len(offered) + at, -1) for at, key in enumerate(mixes)]
+    row_of = {key: row for row, key in enumerate(limits)}
+    keys, columns, amounts = zip(*cells, strict=True)
+    matrix = sparse.csr_array((np.array(amounts, float), ([row_of[key] for key in keys], columns)))
+    is_option = np.arange(len(offered) + len(mixes)) < len(offered)
+    result = milp(
+        [-PLACE_FILLED - option.worth for _, option in offered] + [SAME_CATEGORY] * len(mixes),
+        constraints=LinearConstraint(matrix, ub=np.array(list(limits.values()), float) + 1e-6),
+        integrality=is_option,
+        bounds=Bounds(0, np.where(is_option, 1, np.inf)),
+        options={"time_limit": SECONDS, "mip_rel_gap": 0.005 if len(orders) > 1 else 0},
+    )
+    if result.x is None:
+        raise RuntimeError(f"No boxes could be worked out: {result.message}")
+    for column in np.flatnonzero(result.x[: len(offered)] > 0.5).tolist():
+        boxes[offered[column][0]].append(offered[column][1])
+    return boxes

@@ -1,0 +1,149 @@
+"""Whether a piece suits a member's sizes, budget and exclusions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+
+from catalog import stock, tags
+from catalog.browsing import listing
+from catalog.models import Answer, Attribute, Product, Tag, Variant
+from catalog.taxonomy.index import Taxonomy
+from recommender.models import Member
+from stylespace.core.bulk import grouped
+from stylespace.core.names import name_key
+
+FITS_ALL = frozenset(
+    {"one size", "one-size", "onesize", "os", "o/s", "free size", "free-size", "adjustable"}
+)
+
+SHELF = ("Not on the shelf", "Not in stock in her size")
+
+
+@dataclass
+class Check:
+    """`variants` are those in stock that may be hers, the best stocked first."""
+
+    variants: list[Variant]
+    price: Decimal | None
+    ruled_out: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)  # Such a piece is never boxed automatically.
+
+    @property
+    def units(self) -> int | None:
+        free = [variant.free for variant in self.variants]
+        return None if None in free else sum(filter(None, free))
+
+
+class Fit:
+    """Exclusions and sizes follow merges, and an exclusion covers what its value is split into."""
+
+    def __init__(self, member: Member, taxonomy: Taxonomy) -> None:
+        self.member, self.taxonomy = member, taxonomy
+        self.categories = {taxonomy.category(pk).pk for pk in member.excluded_categories}
+        self.values = set(taxonomy.resolved(member.excluded_values))
+        for value in (
+            sorted(taxonomy.all_values.values(), key=lambda v: v.pk) if self.values else ()
+        ):
+            if value.split_from_id and taxonomy.value(value.split_from_id).pk in self.values:
+                self.values.add(taxonomy.value(value.pk).pk)
+        self.sizes: dict[int, set[str]] = {}
+        for pk, own in member.sizes.items():
+            self.sizes.setdefault(taxonomy.category(int(pk)).pk, set()).update(map(name_key, own))
+
+    def mask(self, shelf: np.ndarray) -> np.ndarray:
+        """`shelf`, by product id, less what is ruled out for her."""
+        if not (self.categories or self.values or self.sizes or self.member.budget is not None):
+            return shelf
+        shop = listing.current()
+        allowed = ~np.isin(shop.category, list(self.categories))
+        if self.member.budget is not None:
+            allowed &= shop.cents <= int(self.member.budget * 100)
+        if self.values:
+            allowed &= ~shop.found(Tag.objects.filter(value__in=self.values), "product")
+        if self.sizes:
+            variants = stock.options()
+            available = variants.available()
+            for category, sizes in self.sizes.items():
+                codes = [variants.codes.get(size, 0) for size in ("", *sizes, *FITS_ALL)]
+                fitting = shop.among(variants.product[available & np.isin(variants.size, codes)])
+                allowed &= fitting | (shop.category != category)
+        return shelf & allowed[: len(shelf)]
+
+    def check(self, products: Sequence[Product]) -> dict[int, Check]:
+        ids = [product.pk for product in products]
+        variants = grouped(Variant.objects.filter(product__in=ids), "product")
+        checks = {
+            product.pk: self._by_variants(product, variants[product.pk]) for product in products
+        }
+        if self.values:
+            tagged = grouped(Tag.objects.filter(product__in=ids), "product", "value")
+            columns = ("attribute", "source", "values", "disputed", "partial")
+            answers = grouped(Answer.objects.filter(product__in=ids), "product", *columns)
+            for product in products:
+                own = {value for (value,) in tagged[product.pk]}
+                self._by_tags(checks[product.pk], product, own, answers[product.pk])
+        return checks
+
+    def _by_variants(self, product: Product, variants: list[Variant]) -> Check:
+        def price(variant: Variant) -> Decimal | None:
+            return product.price if variant.price is None else variant.price
+
+        hers, budget = self.sizes.get(product.category_id or 0), self.member.budget
+        stocked = [variant for variant in variants if variant.available]
+        fitting = [v for v in stocked if not hers or name_key(v.size) in {"", *hers, *FITS_ALL}]
+        fitting.sort(
+            key=lambda v: (
+                not v.size,
+                budget is not None and (price(v) or 0) > budget,
+                -(v.free or 10**9),
+            )
+        )
+        check = Check(fitting, price(fitting[0]) if fitting else product.price)
+        if not stocked or product.status != Product.Status.ACTIVE:
+            check.variants = []
+            check.ruled_out.append(SHELF[0])
+        elif not fitting:
+            check.ruled_out.append(SHELF[1])
+        elif hers and not fitting[0].size:
+            check.unchecked.append("It has no size")
+        elif not hers and name_key(fitting[0].size) not in {"", *FITS_ALL}:
+            check.unchecked.append("Her size is not known")
+        if product.category_id in self.categories:
+            check.ruled_out.append(f"She excludes {self.taxonomy.category(product.category_id)}")
+        elif self.categories and product.category_id is None:
+            check.unchecked.append("It has no category")
+        if budget is not None and check.price is None:
+            check.unchecked.append("It has no price")
+        elif budget is not None and (check.price or 0) > budget:
+            check.ruled_out.append("Over her budget")
+        return check
+
+    def _by_tags(self, check: Check, product: Product, tagged: set[int], answers: list) -> None:
+        taxonomy = self.taxonomy
+        check.ruled_out += [
+            f"She excludes {taxonomy.label(pk)}" for pk in sorted(tagged & self.values)
+        ]
+        winners = tags.winning(taxonomy, (answer[:3] for answer in answers))
+        shaky = {(taxonomy.attribute(a[0]).pk, a[1]) for a in answers if a[3] or a[4]}
+
+        def known(attribute: Attribute) -> bool:
+            if attribute.pk in winners:
+                source, values = winners[attribute.pk]
+                outdated = taxonomy.awaits_retag(values) or taxonomy.is_void(values)
+                return not outdated and (attribute.pk, source) not in shaky
+            if any(taxonomy.all_values[pk].attribute_id == attribute.pk for pk in tagged):
+                return True
+            if product.category_id and not taxonomy.in_scope(attribute, product.category_id):
+                return True
+            triggers = taxonomy.triggers(attribute)
+            unmet = triggers and tagged.isdisjoint(triggers)
+            return bool(
+                unmet and attribute.parent_id and known(taxonomy.attribute(attribute.parent_id))
+            )
+
+        for value in map(taxonomy.all_values.__getitem__, sorted(self.values - tagged)):
+            if taxonomy.is_void([value.pk]) or not known(value.attribute):
+                check.unchecked.append(f"{value.attribute} is not settled")
+        check.unchecked = list(dict.fromkeys(check.unchecked))

@@ -1,0 +1,186 @@
+"""The stylist's queue, and her one screen for a member."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, F
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog.browsing.filters import Filters
+from catalog.models import Product
+from catalog.products import in_order
+from catalog.taxonomy import index
+from recommender.boxes import boxes, suggesting
+from recommender.candidates import files, showings
+from recommender.candidates.desk import Desk
+from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
+from recommender.members import due, events, profiles, taste
+from recommender.members.fit import SHELF, Fit
+from recommender.models import OPEN, Box, BoxItem, Member
+from stylespace.core import shop
+from stylespace.core.errors import Refused
+from stylespace.core.jobs.asking import want
+from stylespace.core.models import Job
+from stylespace.core.pages import back, first_id, page_of, wants_csv
+from stylespace.core.roles import Request, for_stylists
+from stylespace.core.tables.writing import csv_response
+
+
+@for_stylists
+def queue(request: Request) -> HttpResponseBase:
+    waiting = due.due().select_related("claimed_by")
+    if wants_csv(request):
+        return csv_response(
+            "due", ["member", "name", "last_box"], ((m.code, m.name, m.last_box) for m in waiting)
+        )
+    context = {
+        "page": page_of(request, waiting),
+        "boxes": dict(
+            Box.objects.filter(state__in=OPEN).values_list("state").annotate(Count("pk"))
+        ),
+        "drafting": Job.objects.filter(name=suggesting.JOB.name).first(),
+    }
+    return render(request, "recommender/queue.html", context)
+
+
+@for_stylists
+@require_POST
+def next_member(request: Request) -> HttpResponse:
+    after = Member.objects.filter(pk=first_id(request.POST, "after")).first()
+    if member := due.claim_next(request.user, after):
+        return redirect(member)
+    messages.success(request, "Nobody else is waiting for a box.")
+    return redirect("desk")
+
+
+@for_stylists
+@require_POST
+def draft_all(request: Request) -> HttpResponse:
+    want(suggesting.JOB.name)
+    return redirect("desk")
+
+
+def _listed(request: Request, member: Member, desk: Desk) -> tuple[dict[int, str], dict[str, Any]]:
+    """The products to list, with their reasons, and what the address asked for."""
+    query, filters = request.GET, Filters(request.GET)
+    strategy = query.get("strategy", "") if query.get("strategy") in STRATEGIES else AUTO
+    adventure = min(first_id(query, "adventure"), 10)
+    like = Product.objects.filter(pk=first_id(query, "like")).first() if "like" in query else None
+    asked = {"strategy": strategy, "adventure": adventure, "like": like, "filters": filters}
+    allowed = filters.mask()
+    if filters.text or like:
+        suited = (
+            allowed if "all" in query else desk.fit.mask(allowed & (filters.listing.in_stock == 1))
+        )
+        if like and not filters.text:
+            return desk.like(like, suited, COUNT), asked
+        order = filters.ids()
+        return dict.fromkeys(order[suited[order]][:COUNT].tolist(), ""), asked
+    [candidates] = candidates_for([member], COUNT, strategy, adventure / 10, allowed)
+    showings.record(member, candidates, "desk")
+    return {c.product: c.reason for c in candidates}, asked | {"candidates": candidates}
+
+
+@for_stylists
+def member_desk(request: Request, pk: int) -> HttpResponseBase:
+    member = get_object_or_404(Member.objects.select_related("claimed_by"), pk=pk)
+    history, taxonomy = events.history(member), index.current()
+    desk = Desk(Fit(member, taxonomy), history)
+    reasons, asked = _listed(request, member, desk)
+    box = boxes.open_box(member)
+    items = list(box.items.all()) if box else []
+    wished = dict.fromkeys(history.wished[:30], "")
+    pieces = desk.pieces(dict.fromkeys((item.product_id for item in items), "") | wished | reasons)
+    for item in items:  # Its own reservation may have taken the last unit.
+        pieces[item.product_id].warnings = [
+            w for w in pieces[item.product_id].warnings if w not in SHELF
+        ]
+    if wants_csv(request):
+        skus = {pk: piece.product.sku for pk, piece in pieces.items()}
+        return csv_response(
+            "candidates",
+            files.HEADER,
+            files.rows_for(member.code, asked.get("candidates", []), skus),
+        )
+    taken = member.claimant and member.claimant != request.user
+    context = asked | {
+        "member": member,
+        "listed": [pieces[pk] for pk in reasons],
+        "boxed": [item.product_id for item in items],
+        "can_pick": member.status == Member.Status.ACTIVE
+        and not taken
+        and (not box or box.state == Box.State.DRAFT),
+    }
+    if request.headers.get("HX-Target") == "list":
+        return render(request, "recommender/desk_list.html", context)
+    seeds, disliked = [pk for pk, _ in history.seeds], sorted(history.disliked)
+    pictured = {product.pk: product for product in in_order(seeds[:8] + disliked[:4])}
+    total = sum(item.price or 0 for item in items)
+    past = BoxItem.objects.filter(box__member=member, box__shipped_at__isnull=False)
+    context |= {
+        "taken": taken,
+        "box": box,
+        "items": [(item, pieces[item.product_id]) for item in items],
+        "places": range(shop.current().box_size - len(items)),
+        "total": total,
+        "over": member.budget is not None and total > member.budget,
+        "wished": [pieces[pk] for pk in wished],
+        "leans": taste.stands_out(desk.space, seeds, disliked, taxonomy),
+        "avoids": taste.stands_out(desk.space, disliked, seeds, taxonomy),
+        "seeds": [pictured[pk] for pk in seeds[:8]],
+        "disliked": [pictured[pk] for pk in disliked[:4]],
+        "map": taste.on_the_map(seeds),
+        "sizes": profiles.sizes_of(member, taxonomy),
+        "exclusions": profiles.exclusions_of(member, taxonomy),
+        "wish": member.comments.filter(kind="request")
+        .order_by(F("at").desc(nulls_last=True), "-pk")
+        .first(),
+        "comments": member.comments.filter(kind="feedback")
+        .select_related("product")
+        .order_by("-pk")[:5],
+        "notes": member.notes.select_related("user").order_by("-pk")[:10],
+        "past": past.select_related("box", "product").order_by("-box_id", "position", "pk")[:12],
+        "strategies": STRATEGIES,
+    }
+    return render(request, "recommender/member.html", context)
+
+
+@for_stylists
+def history(request: Request, pk: int) -> HttpResponseBase:
+    member = get_object_or_404(Member, pk=pk)
+    hers = member.events.select_related("product").order_by("-at", "-pk")
+    if wants_csv(request):
+        return csv_response(
+            "events",
+            ["sku", "kind", "at"],
+            ((e.product.sku, e.get_kind_display(), e.at) for e in hers),
+        )
+    return render(
+        request, "recommender/history.html", {"member": member, "page": page_of(request, hers)}
+    )
+
+
+@for_stylists
+@require_POST
+def act(request: Request, pk: int) -> HttpResponse:
+    """Whatever is done to her draft from the desk."""
+    member, typed, stylist = get_object_or_404(Member, pk=pk), request.POST, request.user
+    item = BoxItem.objects.filter(
+        box__member=member, pk=first_id(typed, "swap") or first_id(typed, "remove")
+    ).first()
+    if "add" in typed:
+        product = get_object_or_404(Product, pk=first_id(typed, "add"))
+        boxes.add(member, product, stylist, first_id(typed, "variant") or None)
+    elif "suggest" in typed:
+        suggesting.suggest(member, stylist)
+    elif "claim" in typed:
+        due.claim(member, stylist)
+    elif "release" in typed:
+        due.release(member, stylist)
+    elif item is None:
+        raise Refused("That piece is no longer in her box.")
+    else:
+        (suggesting.swap if "swap" in typed else boxes.remove)(item, stylist)
+    return back(request)

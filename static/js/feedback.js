@@ -1,0 +1,28 @@
+// Keys for a box's feedback: each acts on the outlined piece.
+
+const form = document.getElementById("feedback");
+const pieces = [...form.querySelectorAll("fieldset")];
+let at = 0;
+
+function move(to) {
+  at = Math.min(Math.max(to, 0), pieces.length - 1);
+  pieces[at].focus();
+}
+
+form.addEventListener("focusin", ({ target }) => (at = Math.max(pieces.indexOf(target.closest("fieldset")), 0)));
+form.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("button")) return;
+  const typing = event.target.matches("[type=text]");
+  const control = !typing && [...pieces[at].querySelectorAll("[data-press]")].find((each) => each.dataset.press === event.key);
+  const step = event.target === pieces[at] && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (event.key === "Enter") typing ? move(at) : form.querySelector(".primary").click();
+  else if (step) move(at + step);
+  else if (!control) return;
+  else if (control.type === "text") control.focus();
+  else {
+    control.checked = true;
+    move(at + ("movesOn" in control.dataset));
+  }
+  event.preventDefault();
+});
+move(0);

@@ -1,0 +1,155 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from catalog.models import Variant
+from recommender.boxes import boxes, feedback, suggesting
+from recommender.boxes.feedback import Verdict
+from recommender.members import due
+from recommender.models import Box, Event
+from stylespace.core.errors import Refused
+from stylespace.core.jobs.asking import want
+from stylespace.core.jobs.running import finish_owed
+from tests.helpers import export, load
+from tests.recommender.conftest import SHELF, contents, member, product
+
+pytestmark = pytest.mark.usefixtures("shelf")
+
+
+@pytest.fixture
+def sam(stylist):
+    return stylist.person
+
+
+def shipped(sam, *skus, code="m"):
+    items = [boxes.add(member(code), product(sku), sam) for sku in skus]
+    boxes.confirm(items[0].box, sam)
+    boxes.ship(items[0].box)
+    return items
+
+
+def units(sku):
+    return [(variant.stock, variant.free) for variant in product(sku).variants.all()]
+
+
+def due_codes():
+    return [waiting.code for waiting in due.due()]
+
+
+def test_a_member_is_due_with_no_open_box_once_her_interval_has_passed(sam):
+    ago = f"{timezone.now() - timedelta(days=20):%Y-%m-%d}"
+    load("events", f"member,sku,kind,at\nother,pin,received,{ago}\n")
+    assert due_codes() == ["m"]
+    load("members", "member,interval\nother,20\n")
+    boxes.add(member(), product("hoop"), sam)
+    assert due_codes() == ["other"]
+    load("members", "member,status\nm,paused\nother,cancelled\n")
+    assert (due_codes(), units("hoop")) == ([], [(1, 1)])
+
+
+def test_two_stylists_never_work_on_one_member(sam, admin):
+    assert [due.claim_next(who).code for who in (sam, admin.person, sam)] == ["m", "other", "m"]
+    with pytest.raises(Refused, match="stylist is working on m"):
+        boxes.add(member(), product("hoop"), admin.person)
+
+
+def test_a_suggestion_puts_wishes_first_mixes_categories_and_keeps_to_her_budget(sam):
+    load("members", "member,budget\nm,100\n")
+    load(
+        "events",
+        "member,sku,kind,at\n"
+        + "".join(f"m,{sku},wishlisted,2026-05-01\n" for sku in ("ring", "cuff")),
+    )
+    box = suggesting.suggest(member(), sam)
+    assert contents(box) == ["cuff", "pin", "ring7"]
+    suggesting.swap(box.items.get(product__sku="cuff"), sam)
+    assert "cuff" not in contents(box)
+    assert (box.items.count(), units("cuff")) == (3, [(2, 2)])
+
+
+def test_a_hand_picked_piece_gets_its_warnings_and_its_rank_is_recorded(sam, stylist):
+    load("members", "member,exclusions\nm,Metal: Nickel\n")
+    load("products", "sku,title,category,tags\ntwin,Hoop,Earrings,Metal: Gold\n")
+    load("events", "member,sku,kind,at\nm,hoop,received,2026-05-01\nm,cuff,disliked,2026-05-01\n")
+    finish_owed()
+    listed = [
+        piece.product.sku for piece in stylist.get(member().get_absolute_url()).context["listed"]
+    ]
+    for sku in ("hoop", "cuff", "pin", "twin"):
+        boxes.add(member(), product(sku), sam)
+    items = stylist.get(member().get_absolute_url()).context["items"]
+    assert [piece.warnings[0] for _, piece in items] == [
+        "She has had it",
+        "She disliked it",
+        "She excludes Nickel",
+        "Nearly the same as the Hoop",
+    ]
+    assert [item.rank for item, _ in items] == [None, None, None, listed.index("twin") + 1]
+
+
+def test_the_last_unit_is_reserved_until_its_draft_is_abandoned(sam):
+    boxes.add(member(), product("hoop"), sam)
+    assert ("other", "hoop") not in export("recommendations", "member", "sku")
+    with pytest.raises(Refused, match="not on the shelf"):
+        boxes.add(member("other"), product("hoop"), sam)
+    Box.objects.update(touched_at=timezone.now() - timedelta(hours=25))
+    want(boxes.JOB.name)
+    finish_owed()
+    assert ("other", "hoop") in export("recommendations", "member", "sku")
+
+
+def test_pieces_go_back_or_leave_and_an_unchanged_figure_brings_none_back(sam):
+    hoop, cuff, pin = shipped(sam, "hoop", "cuff", "pin")
+    assert load("products", SHELF).changed == 0
+    assert units("cuff") == [(2, 1)]
+    feedback.give(
+        hoop.box,
+        {cuff.pk: Verdict("loved", "bought"), pin.pk: Verdict(outcome="written-off")},
+        close=True,
+    )
+    assert load("products", SHELF).changed == 0
+    assert (hoop.box.state, units("hoop"), units("cuff"), units("pin")) == (
+        "returned",
+        [(1, 1)],
+        [(1, 1)],
+        [(0, 0)],
+    )
+    load("products", "sku,stock\ncuff,1\n")  # The shop's own system catches up, and then restocks.
+    load("products", "sku,stock\ncuff,2\n")
+    assert units("cuff") == [(2, 2)]
+
+
+def test_a_box_kept_whole_closes_by_itself_and_a_correction_undoes_the_sale(sam):
+    [hoop] = shipped(sam, "hoop")
+    feedback.give(hoop.box, {hoop.pk: Verdict("loved", "bought", "Perfect")})
+    assert (hoop.box.state, units("hoop")) == ("kept", [(0, 0)])
+    feedback.give(hoop.box, {hoop.pk: Verdict("disliked", "returned", "Too big")})
+    assert (hoop.box.state, units("hoop")) == ("returned", [(1, 1)])
+    assert export("events", "kind") == [("received",), ("disliked",)]
+    assert export("comments", "text") == [("Too big",)]
+    assert Event._base_manager.count() == 4
+
+
+def test_a_box_moves_only_forwards(sam):
+    [hoop] = shipped(sam, "hoop")
+    for step in ("confirm", "reopen", "ship", "cancel"):
+        with pytest.raises(Refused, match="shipped now"):
+            boxes.move(hoop.box, sam, step)
+
+
+def test_the_packing_slip_has_each_piece_and_the_note(sam, stylist):
+    box = boxes.add(member(), product("ring"), sam).box
+    boxes.confirm(box, sam, "Wear it <daily>")
+    page = stylist.get(f"/desk/boxes/{box.pk}/").text
+    assert all(part in page for part in ("<td>7</td><td>ring</td>", "$40", "Wear it &lt;daily&gt;"))
+
+
+def test_drafting_for_all_shares_scarce_stock(stylist):
+    load("members", "member,exclusions\nother,Bracelets; Necklaces; Rings\n")
+    load("events", "member,sku,kind,at\nm,hoop,wishlisted,2026-05-01\n")
+    stylist.post("/desk/drafts/")
+    finish_owed()
+    assert [contents(box) for box in Box.objects.order_by("member")][1] == ["hoop", "pin"]
+    assert Box.objects.get(member=member()).items.count() == 3
+    assert not Variant.objects.filter(stock=1, out__gt=1).exists()

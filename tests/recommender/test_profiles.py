@@ -1,0 +1,158 @@
+import json
+
+import pytest
+
+from catalog import tags
+from catalog.models import Attribute, Source, Value
+from catalog.taxonomy import restructuring
+from recommender.boxes import suggesting
+from recommender.models import Comment, Event, Member, Showing
+from stylespace.core import tokens
+from tests.helpers import export, export_text, load, problems
+from tests.recommender.conftest import contents, member, product
+
+pytestmark = pytest.mark.usefixtures("shelf")
+
+
+@pytest.fixture
+def storefront(client):
+    def call(method, path, body=None):
+        headers = {"Authorization": f"Bearer {token}"}
+        return client.generic(
+            method, f"/api/v1/{path}", json.dumps(body), "application/json", headers=headers
+        )
+
+    token = tokens.issue("site", "storefront")
+    return call
+
+
+def offered(storefront, path="members/m/recommendations/"):
+    return {piece["sku"]: piece["unchecked"] for piece in storefront("GET", path).json()}
+
+
+def test_her_profile_binds_every_list_and_marks_what_cannot_be_checked(storefront, stylist):
+    load("members", "member,budget,exclusions\nm,80,Earrings; Metal: nickel\n")
+    suited = {"ring": [], "cuff": [], "charm": ["Metal is not settled"]}
+    assert offered(storefront) == offered(storefront, "products/hoop/similar/?member=m") == suited
+    assert {
+        sku for who, sku in export("recommendations", "member", "sku") if who == "m"
+    } == suited.keys()
+    assert offered(storefront, "members/other/recommendations/")["ring"] == [
+        "Her size is not known"
+    ]
+    for query, found in (("q=pin", 0), ("q=pin&all=1", 1), (f"like={product('hoop').pk}", 3)):
+        assert len(stylist.get(f"{member().get_absolute_url()}?{query}").context["listed"]) == found
+
+
+def test_what_cannot_be_checked_is_never_boxed_automatically(stylist):
+    load("members", "member,exclusions\nother,Metal: Nickel\n")
+    silver = Value.objects.get(name="Silver")
+    tags.set_answers(
+        Source.CONSENSUS,
+        {(product("cuff").pk, silver.attribute_id): tags.Given((silver.pk,), 0.5, True)},
+    )
+    assert contents(suggesting.suggest(member("other"), stylist.person)) == ["chain", "hoop"]
+
+
+def test_an_exclusion_follows_a_merge_a_move_and_a_split(storefront):
+    load("members", "member,exclusions\nm,Metal: Nickel\n")
+    load("taxonomy", "attribute,kind\nAlloy,several\n")
+    restructuring.merge_values(
+        [Value.objects.get(name="Nickel")], Value.objects.get(name="Silver"), None
+    )
+    restructuring.move_values(
+        [Value.objects.get(name="Silver")], Attribute.objects.get(name="Alloy"), None
+    )
+    restructuring.split_value(
+        Value.objects.get(name="Silver", attribute__name="Alloy"), ["Bright", "Dark"], None
+    )
+    load("products", "sku,tags\nhoop,Alloy: Dark\n")
+    assert offered(storefront).keys() == {"ring", "chain", "charm"}
+
+
+def test_profiles_export_as_they_import_and_a_typo_is_refused():
+    load(
+        "members",
+        'member,budget,exclusions,status,interval\nm,"80,50",Category: Earrings; Metal: Nickel,Paused,14\n',
+    )
+    assert load("members", export_text("members")).unchanged == 2
+    assert list(export("members")[0].values()) == [
+        "m",
+        "",
+        "Rings: 7",
+        "80.50",
+        "Category: Earrings; Metal: Nickel",
+        "paused",
+        "14",
+    ]
+    assert (
+        "neither a category nor a tag"
+        in problems("members", "member,exclusions\nm,Metal: Nikel\n")[0]
+    )
+
+
+def test_the_profile_form_saves_sizes_and_exclusions(stylist):
+    rings, nickel = product("ring").category_id, Value.objects.get(name="Nickel").pk
+    stylist.post(
+        "/members/new/",
+        {"code": "new", "status": "active", f"size-{rings}": "size 6, 7", "excluded": nickel},
+    )
+    assert export("members", "member", "sizes", "exclusions")[1] == (
+        "new",
+        "Rings: 6; Rings: 7",
+        "Metal: Nickel",
+    )
+    assert (
+        "Another member has the id"
+        in stylist.post("/members/new/", {"code": "new", "status": "active"}).text
+    )
+
+
+def test_the_storefront_can_send_everything_twice(storefront):
+    event = {"member": "new", "sku": "cuff", "kind": "viewed"}
+    comment = {
+        "member": "m",
+        "kind": "request",
+        "text": "Gold, please",
+        "at": "2026-05-01T10:00:00Z",
+    }
+    for _ in range(2):
+        assert storefront("POST", "events/", event | {"key": "k"}).status_code == 200
+        assert (
+            storefront("POST", "events/", [event | {"at": "2026-05-01T10:00:00Z"}] * 2).status_code
+            == 200
+        )
+        assert storefront("PUT", "members/m/wishes/hoop/").status_code == 204
+        assert storefront("POST", "comments/", comment).status_code == 200
+        assert (
+            storefront("POST", "members/", {"member": "new", "sizes": [["Rings", "6"]]}).status_code
+            == 200
+        )
+    assert (Event.objects.count(), Comment.objects.count(), Member.objects.count()) == (3, 1, 3)
+    assert storefront("POST", "events/", event).status_code == 400
+    assert (
+        storefront(
+            "POST", "events/", [event | {"key": "a"}, event | {"key": "b", "sku": "?"}]
+        ).status_code
+        == 400
+    )
+    assert Event.objects.count() == 3
+    assert load("comments", export_text("comments")).unchanged == 1
+
+
+def test_an_admin_exports_and_erases_all_of_her_data(admin, storefront):
+    load("events", "member,sku,kind,at\nm,hoop,loved,2026-05-01\nother,hoop,loved,2026-05-01\n")
+    address = member().get_absolute_url()
+    admin.post(f"{address}notes/", {"text": "Likes hoops"})
+    admin.post(f"{address}notes/", {"text": "Gold", "request": ""})
+    suggesting.suggest(member(), admin.person)
+    data = admin.get(f"{address}data/").json()
+    assert [
+        len(data[part])
+        for part in ("events", "notes", "comments", "boxes", "pieces", "recommended")
+    ] == [1, 1, 1, 1, 3, 1]
+    admin.post(f"{address}erase/", {"code": "m"})
+    assert (export("members", "member"), Event.objects.count()) == ([("other",)], 1)
+    assert not Comment.objects.exists()
+    assert not Showing.objects.exists()
+    assert len(offered(storefront, "members/other/recommendations/")) == 6
