@@ -1,23 +1,18 @@
 """Every address of the site."""
 
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
 from stylespace import home
-from stylespace.core.api import HasRole
-from stylespace.core.models import Role
-
-
-class Schema(SpectacularAPIView):
-    permission_classes = [HasRole]
-    roles = Role.values
-
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("api/v1/schema/", Schema.as_view()),
     path("", include("stylespace.core.urls")),
     path("", include("recommender.urls")),
     path("", include("catalog.urls")),
     path("", include("tagging.urls")),
+    path("api/v1/", include("stylespace.core.api.urls")),
+    path("api/v1/", include("recommender.api.space_urls")),
+    path("api/v1/", include("tagging.api.urls")),
+    # Last, because a SKU may hold slashes: `products/SKU/` would take the others' addresses.
+    path("api/v1/", include("catalog.api.urls")),
 ]

@@ -2,9 +2,13 @@
 
 import csv
 import io
+import json
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 from PIL import Image
 
+from stylespace.core import tokens
 from stylespace.core.tables import importing
 from stylespace.core.tables.kinds import EXPORTS
 from stylespace.core.tables.table import Spelling
@@ -45,3 +49,24 @@ def picture(colour="gold", form="JPEG", size=(60, 40), **options):
     buffer = io.BytesIO()
     Image.new("RGB", size, colour).save(buffer, form, **options)
     return buffer.getvalue()
+
+
+class Api:
+    """A program that holds a token. Each call asserts its status, and gives the JSON."""
+
+    def __init__(self, role="admin", name="program"):
+        self.client = Client(headers={"Authorization": f"Bearer {tokens.issue(name, role)}"})
+
+    def __call__(self, method, path, status=None, /, **body):
+        data = body if method == "get" else json.dumps(body)
+        options = {} if method == "get" else {"content_type": "application/json"}
+        response = getattr(self.client, method)(f"/api/v1/{path}", data, **options)
+        assert response.status_code in ([status] if status else [200, 201, 204]), response.content
+        return response.json() if response.content else None
+
+    def listed(self, path, field, /, **query):
+        return [row[field] for row in self("get", path, **query)["results"]]
+
+    def upload(self, path, field, content, **more):
+        sent = {field: SimpleUploadedFile("upload", content), **more}
+        return self.client.post(f"/api/v1/{path}", sent)

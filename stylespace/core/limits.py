@@ -1,4 +1,4 @@
-"""The sizes past which input is refused. docs/files.md states them for users."""
+"""The sizes past which input is refused. docs/files.md and docs/api.md state them."""
 
 FILE_BYTES = 200 * 2**20
 ROWS = 3_000_000
@@ -16,3 +16,6 @@ PHOTO_SECONDS = 20
 REDIRECTS = 5
 LIST_LENGTH = 1_000
 PAGE_SIZE = 500
+JSON_BYTES = 2 * 2**20
+JSON_DEPTH = 20
+REQUESTS_A_MINUTE = 6_000  # for each token, or person signed in

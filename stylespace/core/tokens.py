@@ -20,6 +20,10 @@ def issue(name: str, role: str) -> str:
     return secret
 
 
+def revoke(token: Token) -> None:
+    token.delete()
+
+
 def find(secret: str) -> Token | None:
     live = Token.objects.select_related("user").filter(user__is_active=True)
     return live.filter(digest=_digest(secret)).first()

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from stylespace.core.views import access, files, jobs, people, shop
+from stylespace.core.views import access, files, jobs, people, shop, tokens
 
 urlpatterns = [
     path("health/", shop.health, name="health"),
@@ -17,6 +17,8 @@ urlpatterns = [
     path("people/<int:pk>/", people.person, name="person"),
     path("people/<int:pk>/reset/", people.reset_password, name="reset-password"),
     path("people/<int:pk>/active/", people.set_active, name="set-active"),
+    path("people/tokens/", tokens.index, name="tokens"),
+    path("people/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("settings/", shop.settings, name="settings"),
     path("jobs/", jobs.index, name="jobs"),
     path("jobs/<slug:name>/run/", jobs.run_again, name="run-job"),

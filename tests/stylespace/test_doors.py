@@ -16,6 +16,12 @@ ADMIN, STYLIST, TAGGER, STOREFRONT = (
 )
 STAFF = STYLIST | TAGGER
 ANYONE = STAFF | STOREFRONT | {"nobody"}
+
+
+def api(paths):
+    return " ".join(f"api/v1/{path}" for path in paths.split())
+
+
 DOORS = {
     "health/ sign-in/ sign-out/ sign-in/1/1/ welcome/1/ password/1/1/": ANYONE,
     "/ password/ files/1.csv catalogue/ catalogue/1/ photos/1/1.webp taxonomy/ taxonomy/1/": STAFF,
@@ -42,8 +48,40 @@ DOORS = {
     "api/v1/boxes/ api/v1/boxes/1/ api/v1/boxes/1/feedback/ api/v1/boxes/items/1/": STYLIST,
     "api/v1/members/1/wishes/1/": STYLIST | STOREFRONT,
     "api/v1/members/ api/v1/events/ api/v1/comments/": STYLIST | {"storefront post"},
-    "api/v1/schema/": STAFF | STOREFRONT,
+    "api/v1/schema/ api/v1/docs/": STAFF | STOREFRONT,
+    "people/tokens/ people/tokens/1/revoke/": ADMIN,
+    api("people/ people/1/ people/1/reset/ people/1/active/ tokens/ tokens/1/ settings/"): ADMIN,
+    api(
+        "jobs/ jobs/1/run/ imports/ imports/1/ imports/1/check/ imports/1/confirm/ imports/1/resume/"
+    ): ADMIN,
+    api(
+        "exports/ exports/1/ products/ products/1/ catalogue/facets/ photos/1/1.webp categories/"
+    ): STAFF,
+    api(
+        "products/1/photos/ photos/ photos/fetch/ photos/1/ photos/1/main/ catalogue/status/ catalogue/category/"
+    ): ADMIN,
+    api(
+        "categories/1/ categories/merge/ keywords/ keywords/map/ keywords/unmap/ changes/ changes/1/undo/"
+    ): ADMIN,
+    api("storefront/products/ storefront/stock/"): ADMIN | STOREFRONT,
+    api("attributes/ attributes/1/ attributes/1/values/ products/1/tags/ products/1/flags/"): STAFF,
+    api(
+        "attributes/starter/ attributes/1/shift/ attributes/1/restructure/ attributes/1/restructure/preview/"
+    ): ADMIN,
+    api(
+        "values/1/ values/1/shift/ values/1/examples/ campaigns/ campaigns/1/ gold/ products/1/gold/"
+    ): ADMIN,
+    api(
+        "review/ products/1/review/1/ rulings/1/ proposals/ proposals/1/accept/ proposals/1/close/"
+    ): ADMIN,
+    api("reports/agreement/ reports/taggers/ reports/pairs/ reports/completeness/"): ADMIN,
+    api("tagging/progress/ tagging/skipped/ tagging/products/1/"): TAGGER,
+    api("space/clusters/ space/map/"): STYLIST,
+    api("space/tuning/ space/rules/ space/rules/1/ space/rules/preview/ space/evaluation/"): ADMIN,
 }
+ONLY_ADMINS_WRITE = api(
+    "products/ products/1/ attributes/ attributes/1/ attributes/1/values/"
+).split()
 OPEN_TO = {
     f"/{path}".replace("//", "/"): who for paths, who in DOORS.items() for path in paths.split()
 }
@@ -65,11 +103,12 @@ def test_each_door_opens_to_its_roles_only(role, sign_in):
     if role == "storefront":
         client = Client(headers={"Authorization": f"Bearer {tokens.issue('site', role)}"})
     for path in sorted(OPEN_TO.keys() - {"/sign-out/"}):
-        for method in ("get", "post", "delete"):
+        for method in ("get", "post", "patch", "delete"):
+            who = ADMIN if method != "get" and path[1:] in ONLY_ADMINS_WRITE else OPEN_TO[path]
             response = getattr(client, method)(path)
             to_sign_in = response.get("Location", "").startswith("/sign-in/")
             shut = response.status_code in (401, 403) or to_sign_in
-            assert shut == OPEN_TO[path].isdisjoint([role, f"{role} {method}"]), (
+            assert shut == who.isdisjoint([role, f"{role} {method}"]), (
                 f"{method} {path}: {response.status_code}"
             )
 

@@ -10,7 +10,7 @@ from recommender.engine.ranking.inputs import Arrays, Events
 from recommender.engine.ranking.links import learn_links
 from recommender.engine.ranking.opinions import numbered, opinions
 
-TABLES = ("together", "walk", "next", "regression")
+TABLES = ("together", "walk", "next", "regression", "lasting")
 
 
 def learn_behaviour(events: Events, products: int) -> Arrays:

@@ -36,7 +36,8 @@ def learn_links(
         "together": _product(cosine, cosine),
         "walk": _product(back, onward),
         "next": _following(liked, products, fresh),
-        "regression": _regression(matrix(liked.weights * np.sqrt(fresh))),
+        "regression": _regression(matrix(liked.weights * np.sqrt(fresh)), 8),
+        "lasting": _regression(matrix(liked.weights / np.sqrt(1 + breadth / 30)), 2),
     }
     spread = matrix(liked.weights / np.sqrt(breadth) / (reach + 5) ** 0.25)
     return tables, *_factors(spread, matrix(liked.weights * fresh**2 / np.sqrt(breadth)))
@@ -75,7 +76,7 @@ def _following(liked: Opinions, products: int, fresh: np.ndarray) -> sparse.csr_
     return _strongest(table.multiply(scale).tocsr())
 
 
-def _regression(taken: sparse.csr_array) -> sparse.csr_array:
+def _regression(taken: sparse.csr_array, ridge: float) -> sparse.csr_array:
     """EASE: each busy product regressed on the others, which discounts what they share."""
     products = taken.shape[1]
     totals = taken.sum(axis=0)
@@ -84,7 +85,7 @@ def _regression(taken: sparse.csr_array) -> sparse.csr_array:
     if len(busy) < 2:
         return sparse.csr_array((products, products), dtype=np.float32)
     gram = (taken[:, busy].T @ taken[:, busy]).toarray()
-    gram[np.diag_indices_from(gram)] += 20 + 8 * gram.diagonal().mean()
+    gram[np.diag_indices_from(gram)] += 20 + ridge * gram.diagonal().mean()
     weights = linalg.inv(gram, overwrite_a=True, check_finite=False)
     weights /= -weights.diagonal()
     table = _strongest(sparse.csr_array(weights.clip(0))).tocoo()

@@ -19,6 +19,7 @@ NEW_DAYS = 30
 SHORTLIST = 200  # Beyond the list's own length, as are the choices below.
 CHOICES, ADVENTURE_CHOICES = 30, 90
 FAMILIAR_COST, FAME_COST = 2.0, 2.0  # At full adventure.
+DISCOVERY_LIST = 20  # Shorter lists cannot spare a place for a discovery.
 TIE_BREAK = 0.01
 
 
@@ -50,6 +51,12 @@ class Ranker:
     @cached_property
     def _features(self) -> Features:
         return Features(self.catalogue, self.behaviour)
+
+    @cached_property
+    def _appeal(self) -> np.ndarray:
+        """The part of the blend's first score that is the same for every member."""
+        products = self._features.products
+        return products @ self.blend["shortlist"][: products.shape[1]]
 
     @cached_property
     def _spares(self) -> np.ndarray:
@@ -105,6 +112,10 @@ class Ranker:
         rough = self._rough(profiles, strategy, signals, adventure) + self._ties
         rough[~usable] = -np.inf
         rows, extras = self._shortlist(rough, count)
+        if strategy == Strategy.BLEND:
+            # What suits her best once general appeal is set aside; it gives the long tail a chance.
+            discovery = (rough - self._appeal).argmax(axis=1)
+            rows, extras = np.column_stack([rows, discovery]), extras + 1
         scores = np.take_along_axis(rough, rows, axis=1)
         possible = np.isfinite(scores)
         if strategy == Strategy.BLEND:
@@ -114,12 +125,17 @@ class Ranker:
             familiar = within(self.catalogue, profiles.seeds, rows).max(axis=1).clip(0)
             scores -= adventure * (FAMILIAR_COST * familiar + FAME_COST * self.behaviour.fame[rows])
         scores[~possible] = -np.inf
+        if strategy == Strategy.BLEND and DISCOVERY_LIST <= count < rows.shape[1] - extras:
+            # Her discovery, the last extra, is raised to just inside the list.
+            inside = np.sort(scores[:, :-extras], axis=1)[:, -(count - 3)]
+            raised = possible[:, -1] & (profiles.breadth > 0)
+            scores[raised, -1] = np.maximum(scores[:, -1], inside)[raised]
         best = _top(scores[:, :-extras], count + CHOICES + int(ADVENTURE_CHOICES * adventure))
         tail = np.tile(np.arange(rows.shape[1] - extras, rows.shape[1]), (len(rows), 1))
         rows, scores = (
             np.take_along_axis(part, np.hstack([best, tail]), axis=1) for part in (rows, scores)
         )
-        scores[_repeated(rows)] = -np.inf
+        scores[_repeated(rows, scores)] = -np.inf
         return rows, scores
 
     def _shortlist(self, rough: np.ndarray, count: int) -> tuple[np.ndarray, int]:
@@ -141,9 +157,8 @@ class Ranker:
                 return strategies.random_walk(self.behaviour, profiles)
             case Strategy.POPULAR:
                 return strategies.popular(self.behaviour, profiles)
-        own, weights = np.split(self.blend["shortlist"], [-len(signals)])
-        scores = np.tile(self._features.products @ own, (profiles.size, 1))
-        for weight, signal in zip(weights, signals, strict=True):
+        scores = np.tile(self._appeal, (profiles.size, 1))
+        for weight, signal in zip(self.blend["shortlist"][-len(signals) :], signals, strict=True):
             scores += weight * signal
         return scores
 
@@ -155,8 +170,9 @@ def _top(scores: np.ndarray, count: int) -> np.ndarray:
     return np.sort(np.argpartition(-scores, count, axis=1)[:, :count], axis=1)
 
 
-def _repeated(rows: np.ndarray) -> np.ndarray:
-    order = np.argsort(rows, axis=1, kind="stable")
+def _repeated(rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """All but the best-scored copy of each row."""
+    order = np.lexsort((-scores, rows), axis=1)
     again = np.diff(np.take_along_axis(rows, order, axis=1), axis=1, prepend=-1) == 0
     repeated = np.empty_like(again)
     np.put_along_axis(repeated, order, again, axis=1)

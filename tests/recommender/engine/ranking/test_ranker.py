@@ -5,7 +5,14 @@ import numpy as np
 import pytest
 
 from recommender.engine.history import Kind, read_history
-from recommender.engine.ranking import Ranker, Reason, Strategy, learn_behaviour, learn_blend
+from recommender.engine.ranking import (
+    Events,
+    Ranker,
+    Reason,
+    Strategy,
+    learn_behaviour,
+    learn_blend,
+)
 from tests.recommender.engine.ranking.shops import catalogue, circles, events, untagged
 
 MEMBERS = np.arange(30)
@@ -115,3 +122,16 @@ def test_stages_survive_storage_new_products_and_other_coordinates(shop):
 def test_bad_settings_are_refused(bad):
     with pytest.raises(ValueError):
         Ranker(untagged(3)).recommend(events(), [0], **bad)
+
+
+def test_the_blend_keeps_a_place_for_a_personal_find_among_best_sellers():
+    random = np.random.default_rng(0)
+    who, rare = random.integers(300, size=4_000), random.random(4_000) < 0.1
+    rows = np.where(rare, 100 + random.integers(30, size=4_000) * 10 + who % 10, 0)
+    rows += random.integers(100, size=4_000) * ~rare
+    history = Events(who, rows, np.full(4_000, Kind.LIKED), np.linspace(0, 300, 4_000))
+    products = catalogue([[row % 10] if row >= 100 else [] for row in range(400)])
+    ranker = Ranker(products, learn_behaviour(history, 400), learn_blend(products, history))
+    members = np.unique(who[rare])
+    lists = ranker.recommend(history, members, "blend").rows
+    assert ((lists >= 100) & (lists % 10 == members[:, None] % 10)).any(axis=1).mean() > 0.8

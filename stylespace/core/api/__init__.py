@@ -66,5 +66,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error)}, status=400)
     response = exception_handler(error, context)
     if response is not None and isinstance(error, exceptions.ValidationError):
-        response.data = {"detail": "Some fields are not valid.", "fields": response.data}
+        fields = response.data
+        fields = fields if isinstance(fields, dict) else {"non_field_errors": fields}
+        response.data = {"detail": "Some fields are not valid.", "fields": fields}
     return response
