@@ -86,13 +86,17 @@ def rule(
         raise Stale
     taxonomy = index.current()
     ids = None if values is None else tuple(sorted(set(values)))
-    if any(pk not in taxonomy.all_values for pk in ids or ()):
+    owners = taxonomy.merged_with(attribute.pk)
+    known = (
+        taxonomy.value(v.pk).pk for pk in owners for v in taxonomy.values_by_attribute.get(pk, ())
+    )
+    own = {v.pk for pk in owners for v in taxonomy.values_by_attribute.get(pk, ())}.union(known)
+    if not own.issuperset(ids or ()):
         raise Refused(f"That is not a value of {attribute}.")
     if ids and len(ids) > 1 and attribute.kind != Attribute.Kind.SEVERAL:
         raise Refused(f"{attribute} takes one value.")
-    merged = taxonomy.merged_with(attribute.pk)
     if ids is None:
-        tags.set_answers(Source.REVIEWER, {(product, pk): None for pk in merged})
+        tags.set_answers(Source.REVIEWER, {(product, pk): None for pk in owners})
     ruling = Ruling.objects.create(
         product_id=product,
         attribute=attribute,
@@ -100,7 +104,7 @@ def rule(
         handed_back=ids is None,
         user=user,
     )
-    Flag.objects.filter(product=product, attribute__in=merged, settled_by=None).update(
+    Flag.objects.filter(product=product, attribute__in=owners, settled_by=None).update(
         settled_by=ruling
     )
     _apply(product, attribute.pk, ids)

@@ -55,7 +55,7 @@ def _solve(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Optio
     cells: list[tuple[tuple, int, float]] = []
     for column, (who, option) in enumerate(offered):
         order = orders[who]
-        bounded = [(("places", who), 1.0, float(order.places))]
+        bounded: list[tuple[tuple, float, float]] = [(("places", who), 1, order.places)]
         if np.isfinite(order.budget):
             bounded.append((("budget", who), option.price, order.budget))
         if option.variant in stock:

@@ -15,7 +15,7 @@ from tagging.ballots import note_peek
 from tagging.models import Ballot
 from tagging.queue import claims
 from tagging.reports import taggers
-from tagging.views.floor import _products_today
+from tagging.views.floor import products_today
 
 Difference = shape(
     "Difference",
@@ -41,7 +41,7 @@ def progress(call: Call) -> Any:
     note_peek(tagger, [difference.product.pk for difference in differences])
     right, asked = taggers.on_gold(tagger=tagger).get(tagger.pk, [0, 0])
     return {
-        "today": _products_today(call.request),  # type: ignore[arg-type]
+        "today": products_today(call.request),  # type: ignore[arg-type]
         "in_all": Ballot.objects.filter(tagger=tagger).aggregate(n=Sum("products"))["n"] or 0,
         "gold_right": right,
         "gold_asked": asked,

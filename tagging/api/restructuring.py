@@ -13,7 +13,7 @@ from stylespace.core.api.routing import ADMINS, Call, endpoint
 from stylespace.core.api.shapes import checked, names, row_id, row_ids, seen, shape
 from stylespace.core.errors import Refused, Stale, fingerprint
 from tagging import splitting
-from tagging.views.restructuring import _step
+from tagging.views.restructuring import step_for
 from tagging.views.taxonomy import attribute_or_404, value_or_404
 
 Shift = shape("Shift", step=s.ChoiceField([-1, 1], help_text="-1 is one place up."))
@@ -66,7 +66,7 @@ def preview(call: Call, pk: int) -> Any:
     attribute, values, rows = _chosen(call, pk)
     among = values or index.current().values_by_attribute.get(pk, [])
     return splitting.touched(rows)._asdict() | {
-        "effect": _step(call.typed["action"], attribute, values, call.user).effect,
+        "effect": step_for(call.typed["action"], attribute, values, call.user).effect,
         "sample": in_order(sorted(splitting.products_with(among, attribute))[:6]),
         "seen": fingerprint(*rows),
     }
@@ -78,6 +78,6 @@ def make(call: Call, pk: int) -> None:
     attribute, values, rows = _chosen(call, pk)
     if "seen" in call.typed and call.typed["seen"] != fingerprint(*rows):
         raise Stale
-    step = _step(call.typed["action"], attribute, values, call.user)
+    step = step_for(call.typed["action"], attribute, values, call.user)
     form: type[forms.Form] = type("StepForm", (forms.Form,), dict(step.fields))
     step.make(checked(form, call.typed).cleaned_data)

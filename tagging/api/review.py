@@ -13,7 +13,7 @@ from stylespace.core.api.shapes import name, names, row_id, row_ids, shape
 from tagging import review
 from tagging.models import Ruling
 from tagging.views.panel import PANEL
-from tagging.views.review import _question
+from tagging.views.review import question_context
 from tagging.views.taxonomy import attribute_or_404
 
 Label = shape("Label", id=row_id(), name=name())
@@ -87,7 +87,7 @@ def waiting(call: Call) -> Any:
 @endpoint(ADMINS, gives=Question)
 def question(call: Call, sku: str, attribute: int) -> Any:
     """Who said what."""
-    return _question(
+    return question_context(
         _as_page(call), get_object_or_404(Product, sku=sku), attribute_or_404(attribute)
     )
 

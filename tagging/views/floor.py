@@ -17,7 +17,7 @@ from tagging.queue import claims
 from tagging.reports import taggers
 
 
-def _products_today(request: Request) -> int:
+def products_today(request: Request) -> int:
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     ballots = Ballot.objects.filter(tagger=request.user, at__gte=midnight)
     return ballots.aggregate(products=Sum("products"))["products"] or 0
@@ -28,7 +28,7 @@ def one_at_a_time(request: Request, pk: int | None = None) -> HttpResponse:
     product = get_object_or_404(Product, pk=pk) if pk is not None else None
     start = {
         "taxonomy": floor.taxonomy(),
-        "today": _products_today(request),
+        "today": products_today(request),
         "chosen": product and floor.chosen_item(product, request.user),
         "afterwards": product and product.get_absolute_url(),
     }
@@ -52,7 +52,7 @@ def grid(request: Request) -> HttpResponse:
         "version": value.attribute.version,
         "value": value.pk,
         "no": next((v.pk for v in taxonomy.values(value.attribute) if taxonomy.is_no(v.pk)), None),
-        "today": _products_today(request),
+        "today": products_today(request),
     }
     return render(request, "tagging/grid.html", {"start": start, "value": value, "yes_no": yes_no})
 
@@ -70,7 +70,7 @@ def progress(request: Request) -> HttpResponse:
     note_peek(request.user, [difference.product.pk for difference in differences])
     hers = Ballot.objects.filter(tagger=request.user)
     context = {
-        "today": _products_today(request),
+        "today": products_today(request),
         "in_all": hers.aggregate(products=Sum("products"))["products"] or 0,
         "pace": taggers.seconds_a_product(tagger=request.user),
         "gold": taggers.on_gold(tagger=request.user).get(request.user.pk),

@@ -21,7 +21,7 @@ from tagging.views.taxonomy import attribute_or_404
 
 
 @dataclass
-class _Step:
+class Step:
     verb: str
     effect: str
     make: Callable[[dict], object]
@@ -38,25 +38,25 @@ def _pick(label: str, rows: list, initial: int | None = None) -> dict[str, forms
     }
 
 
-def _step(action: str, attribute: Attribute, values: list[Value], user: User) -> _Step:
+def step_for(action: str, attribute: Attribute, values: list[Value], user: User) -> Step:
     taxonomy = index.current()
     rows: list[Attribute | Value] = [*values] or [attribute]
     others = [other for other in taxonomy.attributes if other != attribute]
     if action == "retire":
         effect = "Taggers are no longer offered it and its tags go, until it is restored."
-        return _Step("Retire", effect, lambda _: restructuring.set_retired(rows, True, user))
+        return Step("Retire", effect, lambda _: restructuring.set_retired(rows, True, user))
     if action == "restore":
         effect = "Taggers are offered it again, and its tags come back."
-        return _Step("Restore", effect, lambda _: restructuring.set_retired(rows, False, user))
+        return Step("Restore", effect, lambda _: restructuring.set_retired(rows, False, user))
     if action == "merge" and not values:
-        return _Step(
+        return Step(
             "Merge",
             "Its values move to the other attribute, and merge with any of the same name.",
             lambda typed: restructuring.merge_attribute(attribute, typed["to"], user),
             _pick("Into the attribute", others),
         )
     if action == "merge":
-        return _Step(
+        return Step(
             "Merge",
             "They count as one value from now on, and the old names become its synonyms.",
             lambda typed: restructuring.merge_values(values, typed["to"], user),
@@ -65,7 +65,7 @@ def _step(action: str, attribute: Attribute, values: list[Value], user: User) ->
             ),
         )
     if action == "move" and values:
-        return _Step(
+        return Step(
             "Move",
             "Its tags move with it. Where the other attribute takes one value and a product "
             "already has one there, that one is kept.",
@@ -74,7 +74,7 @@ def _step(action: str, attribute: Attribute, values: list[Value], user: User) ->
         )
     if action == "split" and len(values) == 1:
         hint = f"Parted by commas. Include “{values[0]}” to keep it as one of them."
-        return _Step(
+        return Step(
             "Split",
             "Its products are queued to be tagged again, and keep this tag until they are.",
             lambda typed: splitting.split(values[0], typed["names"], user),
@@ -92,7 +92,7 @@ def restructure(request: Request, pk: int) -> HttpResponse:
     if len(values) < len(ticked) or attribute.pk != pk:
         raise Stale
     rows: list[Attribute | Value] = [*values] or [attribute]
-    step = _step(request.GET.get("action", ""), attribute, values, request.user)
+    step = step_for(request.GET.get("action", ""), attribute, values, request.user)
     form = forms.Form(**posted(request))
     form.fields |= step.fields
     form.fields["seen"] = forms.CharField(widget=forms.HiddenInput, initial=fingerprint(*rows))

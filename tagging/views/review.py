@@ -30,7 +30,7 @@ def queue(request: Request) -> HttpResponse:
     context = {"waiting": len(waiting), "place": place, "made": mine.first()}
     if waiting:
         product, attribute = waiting[place]
-        context |= _question(
+        context |= question_context(
             request, Product.objects.get(pk=product), index.current().attribute(attribute)
         )
     return render(request, "tagging/review.html", context)
@@ -40,7 +40,7 @@ def queue(request: Request) -> HttpResponse:
 def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     product, attribute = get_object_or_404(Product, pk=product_id), attribute_or_404(pk)
     if request.method != "POST":
-        return render(request, "tagging/review.html", _question(request, product, attribute))
+        return render(request, "tagging/review.html", question_context(request, product, attribute))
     answer = request.POST.get("answer", "")
     values = ids_in(request.POST.getlist("value") if answer == "ticked" else answer.split(","))
     if answer == "ticked" and not values:
@@ -54,7 +54,7 @@ def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     return redirect(product)
 
 
-def _question(request: Request, product: Product, attribute: Attribute) -> dict[str, Any]:
+def question_context(request: Request, product: Product, attribute: Attribute) -> dict[str, Any]:
     note_peek(request.user, [product.pk])
     taxonomy, origins = index.current(), index.current().origins([attribute.pk])
     answers = product.answers.values_list("attribute", "source", "values")

@@ -33,7 +33,7 @@ def confirm(
     for name, catalogue in catalogues.items():
         ranker = Ranker(as_it_stood(catalogue, past), behaviour)
         lists = ranker.recommend(past, members, Strategy.TASTE_GRAPH, evaluation.TOP).rows
-        recalls[name] = evaluation._accuracy(lists, targets)[0]
+        recalls[name] = evaluation.accuracy(lists, targets)[0]
     leader = max(recalls, key=lambda name: recalls[name].mean())
-    clearly = evaluation._interval(recalls[leader] - recalls[choice])["low"] > 0
+    clearly = evaluation.interval(recalls[leader] - recalls[choice])["low"] > 0
     return leader if clearly else choice, {name: float(own.mean()) for name, own in recalls.items()}

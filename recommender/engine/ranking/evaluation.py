@@ -42,20 +42,20 @@ def backtest(catalogue: Catalogue, events: Events) -> dict[str, Any]:
         if strategy == Strategy.BLEND and not ranker.blend:
             continue
         lists = ranker.recommend(past, members, strategy, TOP).rows
-        recall, ndcg = _accuracy(lists, targets)
+        recall, ndcg = accuracy(lists, targets)
         recalls[strategy] = recall[known]
         shown = np.unique(lists[known])
         figures[strategy.value] = {
-            "recall": _interval(recall[known]),
-            "ndcg": _interval(ndcg[known]),
+            "recall": interval(recall[known]),
+            "ndcg": interval(ndcg[known]),
             "coverage": _share((shown >= 0).sum(), ranker.catalogue.offerable.sum()),
             "variety": _variety(catalogue, lists[:VARIETY_LISTS]),
             "dislike_rate": _share(_hits(lists, unwanted).sum(), disliked),
             "by_history": {
-                label: _interval(recall[(history >= least) & (history <= most)])
+                label: interval(recall[(history >= least) & (history <= most)])
                 for label, (least, most) in HISTORIES.items()
             },
-            "new_products": _interval(_accuracy(lists, new_targets)[0]),
+            "new_products": interval(accuracy(lists, new_targets)[0]),
         }
     auto, decided = _choose(recalls)
     return {
@@ -82,7 +82,7 @@ def _choose(recalls: dict[Strategy, np.ndarray]) -> tuple[Strategy, bool]:
         return Strategy.TASTE_GRAPH, False
 
     def beats(one: Strategy, other: Strategy) -> bool:
-        return bool(_interval(recalls[one] - recalls[other])["low"] > 0)
+        return bool(interval(recalls[one] - recalls[other])["low"] > 0)
 
     leader = max(recalls, key=lambda strategy: recalls[strategy].mean())
     if not any(beats(leader, other) for other in recalls):
@@ -99,7 +99,7 @@ def _hits(lists: np.ndarray, targets: list[np.ndarray]) -> np.ndarray:
     return np.array(found, bool).reshape(lists.shape)
 
 
-def _accuracy(lists: np.ndarray, targets: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def accuracy(lists: np.ndarray, targets: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Recall and NDCG for each member who has a target."""
     sizes = np.array([len(rows) for rows in targets], np.int64)
     hits, sizes = _hits(lists, targets)[sizes > 0], sizes[sizes > 0]
@@ -107,7 +107,7 @@ def _accuracy(lists: np.ndarray, targets: list[np.ndarray]) -> tuple[np.ndarray,
     return hits.sum(axis=1) / sizes, hits @ gains / np.cumsum(gains)[sizes.clip(max=TOP) - 1]
 
 
-def _interval(values: np.ndarray) -> dict[str, Any]:
+def interval(values: np.ndarray) -> dict[str, Any]:
     """The mean over members, with its 95% bootstrap interval."""
     if not len(values):
         return {"mean": None, "low": None, "high": None, "members": 0}

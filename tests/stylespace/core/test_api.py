@@ -93,7 +93,12 @@ def test_an_invited_person_is_listed_and_loses_her_token_when_deactivated():
 def test_settings_are_checked_as_on_the_page():
     api = Api()
     assert list(api("patch", "settings/", 400, currency="Gold")["fields"]) == ["currency"]
-    assert api("patch", "settings/", currency="EUR") == {"name": "Stylespace", "currency": "EUR"}
+    assert api("patch", "settings/", currency="EUR") == {
+        "name": "Stylespace",
+        "currency": "EUR",
+        "box_size": 3,
+        "interval": 30,
+    }
 
 
 def test_an_upload_is_written_only_once_it_is_confirmed():
