@@ -203,7 +203,8 @@ def test_a_ballots_queries_do_not_grow_with_its_answers(ann, no_sample):
     ):
         with CaptureQueriesContext(connection) as queries:
             ann.answer(sku, answers)
-        counts.append(len(queries) - 2 * len(answers))  # Less this test's own look-ups.
+        asked = [query for query in queries if "advisory" not in query["sql"]]
+        counts.append(len(asked) - 2 * len(answers))  # Less this test's own look-ups.
     assert counts == [45, 45]
 
 

@@ -47,12 +47,10 @@ def _read(row: Row, record: ProductRecord) -> None:
 
 
 def _refuse_remarks(row: Row, sku: str) -> None:
-    """A footer or a totals row must not become a product."""
-    if len(row.table.places) > 1 and not row.raw("title"):
-        alone = sum(bool(cell.strip()) for cell in row.cells) == 1
-        total = sku.lower().rstrip(":") in ("total", "totals", "grand total", "sum")
-        if total or (alone and (" " in sku or sku[0] == "#")):
-            raise BadCell("sku", f"“{sku[:40]}” looks like a note or a total. Delete the row.")
+    """A footer must not become a product."""
+    alone = len(row.table.places) > 1 and sum(bool(cell.strip()) for cell in row.cells) == 1
+    if alone and (" " in sku or sku[0] == "#"):
+        raise BadCell("sku", f"“{sku[:40]}” looks like a note. Delete the row.")
 
 
 def _read_all(table: Table) -> list[ProductRecord]:

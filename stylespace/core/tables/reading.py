@@ -152,7 +152,9 @@ def _workbook_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) 
     try:
         workbook = CalamineWorkbook.from_filelike(_with_errors_as_text(data))
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in workbook.sheet_names
         }
     except (CalamineError, *ZIP_DAMAGE) as error:

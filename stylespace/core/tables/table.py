@@ -39,6 +39,7 @@ SPELLING_CHOICES = {
 }
 _INVISIBLE = " \t\r\n\xa0\u200b\u2060\ufeff\u3000\x1a"
 _SHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#ERROR!"})
+_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 _RUINED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 
 
@@ -120,7 +121,7 @@ class Table:
         for row in self.rows():
             self.report.rows += 1
             try:
-                row.check_width()
+                row.check_shape()
                 yield read(row)
             except BadCell as bad:
                 self.refuse(row.number, bad.field, bad.cause)
@@ -159,8 +160,12 @@ class Row:
     def __init__(self, table: Table, number: int, cells: Sequence[str]) -> None:
         self.table, self.number, self.cells = table, number, cells
 
-    def check_width(self) -> None:
+    def check_shape(self) -> None:
         width = len(self.table.header)
+        if self.cells[0].strip(" :").lower() in _TOTALS and not re.search(
+            r"[^\W\d]", "".join(self.cells[1:])
+        ):
+            raise BadCell("", "It looks like a total. Delete the row.")
         if len(self.cells) > width and "".join(self.cells[width:]).strip():
             raise BadCell(
                 "",

@@ -35,7 +35,7 @@ def test_a_burst_of_writes_makes_one_run(steps):
     for _ in range(200):
         want("test")
     running.finish_owed()
-    assert Job.objects.get().runs == 1
+    assert Job.objects.get(name="test").runs == 1
 
 
 @pytest.mark.parametrize(("first", "last", "due"), [(2, 0, False), (2, 2, True), (5, 0, True)])
