@@ -105,6 +105,7 @@ class BoxItem(models.Model):
     size = models.CharField(max_length=NAME, blank=True)
     label = models.TextField(blank=True)
     price = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    accepted = models.JSONField(default=list)  # The objections that it was picked in spite of.
     suggested = models.BooleanField(default=False)
     rank = models.IntegerField(null=True)  # On her list when it was picked, if it was on it.
     strategy = models.CharField(max_length=30, blank=True)

@@ -15,6 +15,7 @@ _API = [
     path("members/<path:member>/data/", members_api.MemberData.as_view()),
     path("members/<path:member>/claim/", boxes_api.MemberClaim.as_view()),
     path("members/<path:member>/draft/", boxes_api.Draft.as_view()),
+    path("members/<path:member>/", members_api.MemberDetail.as_view()),
     path("products/<path:sku>/similar/", lists.SimilarProducts.as_view()),
     path("events/", members_api.Events.as_view()),
     path("comments/", members_api.Comments.as_view()),

@@ -55,14 +55,18 @@ class Skus:
 
 
 def find_all(skus: set[str]) -> dict[str, int]:
-    """For up to a chunk of SKUs. Raises Refused if any is unknown."""
+    """For up to a chunk of SKUs. Unknown ones are left out."""
     found = dict(Product.objects.filter(sku__in=skus).values_list("sku", "pk"))
-    loosely = Skus() if len(found) < len(skus) else None
-    for sku in sorted(skus - found.keys()):
-        if not (loosely and (pk := loosely.find(sku))):
-            raise Refused(f"No product has the SKU “{sku}”.")
-        found[sku] = pk
+    if missing := skus - found.keys():
+        loosely = Skus()
+        found |= {sku: pk for sku in missing if (pk := loosely.find(sku))}
     return found
+
+
+def find_one(sku: str) -> int:
+    if pk := find_all({sku}).get(sku):
+        return pk
+    raise Refused(f"No product has the SKU “{sku}”.")
 
 
 def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int | None]:

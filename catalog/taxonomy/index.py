@@ -129,7 +129,7 @@ class Taxonomy:
         """A value as it reads alone: “Lobster”, but “Adjustable” for a yes."""
         value = self.value(pk)
         if value.attribute.kind != Attribute.Kind.YES_NO:
-            return value.name
+            return f"{value.attribute}: {value}" if value.key in ("yes", "no") else value.name
         return f"Not {value.attribute.name.lower()}" if self.is_no(pk) else value.attribute.name
 
     def is_no(self, pk: int) -> bool:

@@ -12,16 +12,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from catalog.files.skus import find_all
+from catalog.files.skus import find_one
 from catalog.models import Product
+from catalog.taxonomy import index
 from recommender.api.members import NAME, Profile, read
 from recommender.boxes import boxes, feedback, suggesting
 from recommender.boxes.feedback import Verdict
 from recommender.candidates import outcomes
-from recommender.members import due
+from recommender.candidates.desk import Desk
+from recommender.members import due, events
 from recommender.members.comments import CHARACTERS
+from recommender.members.fit import Fit
 from recommender.models import Box, BoxItem, Member
 from recommender.space import stages
+from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
 from stylespace.core.models import Role, User
 
@@ -48,7 +52,7 @@ class ItemShape(s.ModelSerializer):
 
 class BoxShape(s.ModelSerializer):
     member = s.CharField(source="member.code")
-    items = ItemShape(many=True)
+    items = ItemShape(many=True, help_text="One unsent box also has `warnings` and `unchecked`.")
 
     class Meta:
         model = Box
@@ -60,6 +64,10 @@ class Picking(s.Serializer):
     size = s.CharField(max_length=NAME, required=False, help_text="Left out, it is her own.")
 
 
+class Passing(s.Serializer):
+    after = s.CharField(max_length=NAME, required=False, help_text="A member to pass by.")
+
+
 class Step(s.Serializer):
     step = s.ChoiceField(["confirm", "reopen", "ship", "cancel"])
     note = s.CharField(max_length=CHARACTERS, allow_blank=True, required=False)
@@ -67,9 +75,9 @@ class Step(s.Serializer):
 
 class VerdictShape(s.Serializer):
     item = s.IntegerField(min_value=1, max_value=2**53)
-    reaction = s.ChoiceField(BoxItem.Reaction.choices, allow_blank=True, default="")
-    outcome = s.ChoiceField(BoxItem.Outcome.choices, allow_blank=True, default="")
-    comment = s.CharField(max_length=CHARACTERS, allow_blank=True, default="")
+    reaction = s.ChoiceField(BoxItem.Reaction.choices, allow_blank=True, required=False)
+    outcome = s.ChoiceField(BoxItem.Outcome.choices, allow_blank=True, required=False)
+    comment = s.CharField(max_length=CHARACTERS, allow_blank=True, required=False)
 
 
 class Feedback(s.Serializer):
@@ -86,7 +94,13 @@ class StylistView(APIView):
 
 
 def _shown(box: Box) -> Response:
-    return Response(BoxShape(Box.objects.prefetch_related("items__product").get(pk=box.pk)).data)
+    box = Box.objects.prefetch_related("items__product").get(pk=box.pk)
+    shown = BoxShape(box).data
+    if box.shipped_at is None:
+        desk = Desk(Fit(box.member, index.current()), events.history(box.member))
+        for item, (_, piece) in zip(shown["items"], desk.boxed(box), strict=True):
+            item |= {"warnings": piece.warnings, "unchecked": piece.check.unchecked}
+    return Response(shown)
 
 
 @extend_schema(parameters=[OpenApiParameter(name, str) for name in ("state", "member")])
@@ -102,10 +116,11 @@ class Boxes(ListAPIView):
 
 
 class NextMember(StylistView):
-    @extend_schema(request=None, responses={200: Profile, 204: None})
+    @extend_schema(request=Passing, responses={200: Profile, 204: None})
     def post(self, request: Request) -> Response:
         """Claims whoever is next in the queue."""
-        member = due.claim_next(self.stylist)
+        after = Member.objects.filter(code=read(Passing, request.data).get("after")).first()
+        member = due.claim_next(self.stylist, after)
         return Response(Profile(member).data) if member else Response(status=204)
 
 
@@ -117,7 +132,8 @@ class MemberClaim(StylistView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, member: str) -> Response:
-        due.release(get_object_or_404(Member, code=member), self.stylist)
+        if not due.release(get_object_or_404(Member, code=member), self.stylist):
+            raise Refused("Another stylist has claimed her.")
         return Response(status=204)
 
 
@@ -128,7 +144,7 @@ class Draft(StylistView):
         hers, typed = get_object_or_404(Member, code=member), read(Picking, request.data)
         if "sku" not in typed:
             return _shown(suggesting.suggest(hers, self.stylist))
-        product = Product.objects.get(pk=find_all({typed["sku"]})[typed["sku"]])
+        product = Product.objects.get(pk=find_one(typed["sku"]))
         sized = product.variants.filter(size__iexact=typed["size"]) if "size" in typed else None
         variant = sized and max(sized, key=lambda variant: variant.available)
         chosen = None if sized is None else variant.pk if variant else -1

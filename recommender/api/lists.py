@@ -16,6 +16,7 @@ from catalog.taxonomy import index
 from recommender.api.members import NAME, SENDERS, read
 from recommender.candidates import showings
 from recommender.candidates.lists import AUTO, STRATEGIES, candidates_for
+from recommender.members import events
 from recommender.members.fit import Fit
 from recommender.models import Member
 from recommender.space.similar import similar_to
@@ -91,4 +92,8 @@ class SimilarProducts(APIView):
             read(ForMember, request.query_params).get("member"),
         )
         fit = Fit(get_object_or_404(Member, code=code), index.current()) if code else None
-        return _ranked(similar_to(product, allowed=fit.mask(shelf()) if fit else None), fit)
+        allowed = shelf()
+        if fit:
+            allowed = fit.mask(allowed)
+            allowed[list(events.history(fit.member).had)] = False
+        return _ranked(similar_to(product, allowed=allowed), fit)

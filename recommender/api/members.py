@@ -1,5 +1,6 @@
 """Members, their events, wish lists and comments, over the API."""
 
+from datetime import timedelta
 from typing import Any, cast
 
 from django.db import transaction
@@ -14,13 +15,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from catalog.files.skus import find_all
+from catalog.files.skus import find_all, find_one
+from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.engine.history import Kind
-from recommender.members import comments, due, events, profiles
+from recommender.members import comments, due, events, profiles, taste
 from recommender.members.events import NewEvent
 from recommender.models import Comment, Event, Member, Note
+from recommender.space import snapshot
 from stylespace.core import bulk, limits
+from stylespace.core.errors import Refused
 from stylespace.core.models import Role, User
 
 NAME = limits.NAME_CHARACTERS
@@ -32,7 +36,35 @@ def read(shape: type[s.Serializer], data: Any, many: bool = False) -> Any:
     more: dict[str, Any] = {"many": True, "max_length": bulk.CHUNK} if many else {}
     serializer = shape(data=[data] if many and not isinstance(data, list) else data, **more)
     serializer.is_valid(raise_exception=True)
+    known = shape().fields.keys()
+    if many:  # A mistyped “exclusions” must not pass for none.
+        refuse_rows(
+            {
+                at: dict.fromkeys(row.keys() - known, "No such field.")
+                for at, row in enumerate(serializer.initial_data)
+            }
+        )
     return serializer.validated_data
+
+
+def refuse_rows(faults: dict[int, dict[str, str]]) -> None:
+    if bad := {
+        str(at): {name: [why] for name, why in own.items()} for at, own in faults.items() if own
+    }:
+        raise s.ValidationError(bad)
+
+
+def _products(sent: list[dict[str, Any]]) -> dict[str, int]:
+    named = {at: row["product"]["sku"] for at, row in enumerate(sent) if "product" in row}
+    found = find_all(set(named.values()))
+    refuse_rows(
+        {
+            at: {"sku": f"No product has the SKU “{sku}”."}
+            for at, sku in named.items()
+            if sku not in found
+        }
+    )
+    return found
 
 
 class ByMethod(ListAPIView):
@@ -77,7 +109,7 @@ class Members(ByMethod):
 
     def get_queryset(self) -> QuerySet[Member]:
         query = self.request.query_params
-        members = due.due() if query.get("due") else Member.objects.order_by("pk")
+        members = due.due() if query.get("due") in ("1", "true") else Member.objects.order_by("pk")
         found = members.filter(Q(name__icontains=query.get("q", "")) | Q(code=query.get("q")))
         return found.filter(status=query["status"]) if "status" in query else found
 
@@ -86,13 +118,34 @@ class Members(ByMethod):
     def post(self, request: Request) -> Response:
         """Adds or updates one member or many. A field that is left out is left alone."""
         sent, taxonomy = read(Profile, request.data, many=True), index.current()
-        for fields in sent:
-            if "sizes" in fields:
-                fields["sizes"] = profiles.read_sizes(fields["sizes"], taxonomy)
-            if "exclusions" in fields:
-                fields |= profiles.read_exclusions(fields.pop("exclusions"), taxonomy)
+        for at, fields in enumerate(sent):
+            try:
+                if "sizes" in fields:
+                    fields["sizes"] = profiles.read_sizes(fields["sizes"], taxonomy)
+                if "exclusions" in fields:
+                    fields |= profiles.read_exclusions(fields.pop("exclusions"), taxonomy)
+            except Refused as refusal:
+                refuse_rows({at: {"member": str(refusal)}})
             profiles.save(Member.objects.filter(code=fields["code"]).first() or Member(), **fields)
         return Response({"received": len(sent)})
+
+
+class MemberDetail(APIView):
+    roles = [Role.STYLIST]
+
+    @extend_schema(responses=OpenApiTypes.OBJECT, operation_id="member_retrieve")
+    def get(self, request: Request, member: str) -> Response:
+        """Her profile, taste and wish list, and who has claimed her."""
+        hers = get_object_or_404(Member, code=member)
+        history, space, taxonomy = events.history(hers), snapshot.current(), index.current()
+        seeds, disliked = [pk for pk, _ in history.seeds], sorted(history.disliked)
+        more = {
+            "claimed_by": hers.claimant and hers.claimant.username,
+            "wishes": [product.sku for product in in_order(history.wished)],
+            "leans_to": taste.stands_out(space, seeds, disliked, taxonomy),
+            "avoids": taste.stands_out(space, disliked, seeds, taxonomy),
+        }
+        return Response(Profile(hers).data | more)
 
 
 class MemberData(APIView):
@@ -115,8 +168,8 @@ class MemberData(APIView):
 class Moment(s.DateTimeField):
     def to_internal_value(self, value: Any) -> Any:
         moment = super().to_internal_value(value)
-        if not 1970 < moment.year <= timezone.now().year + 1:
-            raise s.ValidationError("This is not a date of our time.")
+        if moment.year <= 1970 or moment > timezone.now() + timedelta(days=1):
+            raise s.ValidationError("It is before 1971, or in the future.")
         return moment
 
 
@@ -144,19 +197,29 @@ def _of_member(rows: QuerySet[Any], request: Request) -> QuerySet[Any]:
     )
 
 
-@extend_schema(parameters=[OpenApiParameter("member", str)])
+@extend_schema(parameters=[OpenApiParameter(name, str) for name in ("member", "kind")])
 class Events(ByMethod):
     serializer_class = EventShape
 
     def get_queryset(self) -> QuerySet[Event]:
-        return _of_member(Event.objects.all(), self.request)
+        kinds = [
+            kind for kind in Kind if self.request.query_params.get("kind") in (None, kind.label)
+        ]
+        return _of_member(Event.objects.filter(kind__in=kinds), self.request)
 
     @extend_schema(request=EventShape(many=True), responses=Stored)
     @transaction.atomic
     def post(self, request: Request) -> Response:
         """One event or many, all or none. Safe to retry. Unknown members are created."""
         sent, now = read(EventShape, request.data, many=True), timezone.now()
-        products = find_all({event["product"]["sku"] for event in sent})
+        products, first = _products(sent), dict[tuple[str, str], Any]()
+        refuse_rows(
+            {
+                at: {"key": "Another event of hers in this list has the same key."}
+                for at, e in enumerate(sent)
+                if "key" in e and first.setdefault((e["member"]["code"], e["key"]), e) != e
+            }
+        )
         members = events.member_ids({event["member"]["code"]: None for event in sent}, create=True)
         events.record(
             NewEvent(
@@ -177,7 +240,7 @@ class Wish(APIView):
     roles = SENDERS
 
     def change(self, code: str, sku: str, kind: Kind) -> Response:
-        member, product = get_object_or_404(Member, code=code), find_all({sku})[sku]
+        member, product = get_object_or_404(Member, code=code), find_one(sku)
         if (product in events.history(member).wished) != (kind == Kind.WISHLISTED):
             events.record([NewEvent(member.pk, product, kind.value, timezone.now())])
         return Response(status=204)
@@ -212,7 +275,7 @@ class Comments(ByMethod):
     def post(self, request: Request) -> Response:
         """One comment or many. Her latest `request` is her request note."""
         sent = read(CommentShape, request.data, many=True)
-        products = find_all({said["product"]["sku"] for said in sent if "product" in said})
+        products = _products(sent)
         comments.store(
             [
                 comments.Said(

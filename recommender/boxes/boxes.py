@@ -71,6 +71,9 @@ def add(member: Member, product: Product, stylist: User, variant_id: int | None 
         raise Refused(f"A box holds {MOST_PIECES} pieces at most.")
     if (item := put(box, product, choices[0], suggested=False)) is None:
         raise Refused(f"The last {product} has just gone into another box.")
+    item.variant = Variant.objects.get(pk=choices[0].pk)
+    item.accepted = Fit(member, index.current()).objections([item])[item.pk]
+    item.save()
     return item
 
 
@@ -105,12 +108,26 @@ def remove(item: BoxItem, stylist: User) -> Box:
     return box
 
 
+def objections(box: Box) -> dict[BoxItem, list[str]]:
+    items = list(box.items.select_related("product", "variant"))
+    found = Fit(box.member, index.current()).objections(items)
+    return {item: found[item.pk] for item in items}
+
+
+def _refuse_new_objections(box: Box) -> None:
+    """Her profile or the stock may have changed since the piece went in."""
+    for item, said in objections(box).items():
+        if new := [objection for objection in said if objection not in item.accepted]:
+            raise Refused(f"{item.product}: {new[0].lower()}. Edit the box, and swap that piece.")
+
+
 @transaction.atomic
 def confirm(box: Box, stylist: User, note: str | None = None) -> None:
     expect(box, State.DRAFT)
     due.claim(box.member, stylist)
     if not box.items.exists():
         raise Refused("The box is empty.")
+    _refuse_new_objections(box)
     box.member.refresh_from_db()
     box.state, box.stylist = State.CONFIRMED, stylist
     box.seconds = (box.seconds or 0) + (
@@ -131,6 +148,7 @@ def reopen(box: Box, stylist: User) -> None:
 @transaction.atomic
 def ship(box: Box) -> None:
     expect(box, State.CONFIRMED)
+    _refuse_new_objections(box)
     box.state, box.shipped_at = State.SHIPPED, (now := timezone.now())
     box.save()
     events.record(

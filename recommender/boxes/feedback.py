@@ -19,9 +19,11 @@ _GONE = (Outcome.BOUGHT, Outcome.WRITTEN_OFF)
 
 
 class Verdict(NamedTuple):
-    reaction: str = ""  # "disliked", "liked" or "loved".
-    outcome: str = ""  # Empty while she still has the piece.
-    comment: str = ""
+    """None leaves a part as it is."""
+
+    reaction: str | None = None  # "disliked", "liked", "loved" or "".
+    outcome: str | None = None  # Empty while she still has the piece.
+    comment: str | None = None
 
 
 @transaction.atomic
@@ -33,9 +35,10 @@ def give(box: Box, verdicts: Mapping[int, Verdict], close: bool = False) -> None
         raise Refused("That piece is not in this box.")
     close = close or box.state != State.SHIPPED
     for item in items:
-        verdict = verdicts.get(item.pk) or Verdict(item.reaction, item.outcome, item.comment)
-        _settle(item, verdict.outcome or (Outcome.RETURNED if close else ""))
-        _note(item, verdict)
+        said = verdicts.get(item.pk, Verdict())._asdict()
+        reaction, outcome, comment = (getattr(item, k) if v is None else v for k, v in said.items())
+        _settle(item, outcome or (Outcome.RETURNED if close else ""))
+        _note(item, reaction, comment)
         item.save()
     if all(item.outcome for item in items):
         kept = all(item.outcome == Outcome.BOUGHT for item in items)
@@ -57,8 +60,8 @@ def _settle(item: BoxItem, outcome: str) -> None:
     item.outcome = outcome
 
 
-def _note(item: BoxItem, verdict: Verdict) -> None:
-    kinds: set[int] = {Kind[verdict.reaction.upper()].value} if verdict.reaction else set()
+def _note(item: BoxItem, reaction: str, comment: str) -> None:
+    kinds: set[int] = {Kind[reaction.upper()].value} if reaction else set()
     kinds |= {Kind.PURCHASED.value} if item.outcome == Outcome.BOUGHT else set()
     said = Event.objects.filter(item=item).exclude(kind=Kind.RECEIVED)
     corrected = said.exclude(kind__in=kinds).update(superseded=True)
@@ -66,10 +69,10 @@ def _note(item: BoxItem, verdict: Verdict) -> None:
     member = item.box.member
     if new or corrected:
         events.record(NewEvent(member.pk, item.product_id, kind, now, item=item.pk) for kind in new)
-    if verdict.comment != item.comment:
+    if comment != item.comment:
         Comment.objects.filter(member=member, product=item.product_id, text=item.comment).delete()
-        if verdict.comment:
+        if comment:
             comments.store(
-                [comments.Said(0, member.code, item.product_id, "feedback", verdict.comment, now)]
+                [comments.Said(0, member.code, item.product_id, "feedback", comment, now)]
             )
-    item.reaction, item.comment = verdict.reaction, verdict.comment
+    item.reaction, item.comment = reaction, comment

@@ -45,21 +45,31 @@ def shortlist(
     history, space = events.history(member), snapshot.current()
     items = list(box.items.select_related("product")) if box else []
     wishes = [pk for pk in history.wished if pk not in history.had][:WISHES]
+    fit = Fit(member, index.current())
+    if member.excluded_values or not member.sizes:  # Unchecked pieces must not crowd out the rest.
+        likely = fit.likely_checked()
+        if (
+            sum(likely[c.product] for c in candidates if c.product < len(likely))
+            < len(candidates) / 2
+        ):
+            [candidates] = candidates_for([member], among=likely)
     worth = {c.product: c.score for c in candidates} | {
         pk: WISHED - at / 1000 for at, pk in enumerate(wishes)
     }
     passed = {item.product_id for item in items}.union(box.passed if box else ())
-    products = in_order([pk for pk in worth if pk not in passed])
-    checks = Fit(member, index.current()).check(products)
+    products = in_order(sorted(worth.keys() - passed, key=lambda pk: (-worth[pk], pk)))
+    checks = fit.check(products)
     repeats = warnings.twins(
         space,
         list(checks),
         [*(i.product_id for i in items), *history.latest_had[: warnings.RECENT]],
     )
+    usable = [pk for pk, check in checks.items() if not (check.ruled_out or check.unchecked)]
+    repeats |= warnings.twins(space, usable, usable, earlier=True)
     options, units = [], {}
     for product in products:
         check = checks[product.pk]
-        if not (check.ruled_out or check.unchecked):
+        if product.pk in usable:
             variant, value = check.variants[0], worth[product.pk] - REPEAT * (product.pk in repeats)
             options.append(
                 Option(variant.pk, value, float(check.price or 0), product.category_id or 0)
@@ -139,7 +149,10 @@ def _draft_all(progress: Progress) -> str:
                     drafted += bool(_pack(boxes.draft_for(now, None), hers, chosen))
             progress(len(found) + 20 * number, 2 * len(found))
         bulk.let_others_write()
-    return f"Drafted {drafted:,} box(es) for {len(found):,} due member(s)."
+    missed = [str(hers.member) for hers, chosen in plans if not chosen]
+    named = ", ".join(missed[:10]) + " and more" * (len(missed) > 10)
+    why = f" No piece in stock could be checked and kept to budget for {named}." if missed else ""
+    return f"Drafted {drafted:,} box(es) for {len(found):,} due member(s).{why}"
 
 
 JOB = JobKind("drafting", "Draft today's boxes", LONG, _draft_all)

@@ -22,8 +22,13 @@ def recent_pieces(member: Member, history: History) -> list[int]:
     return [*unsent.values_list("product", flat=True), *history.latest_had[:RECENT]]
 
 
-def twins(space: Snapshot, products: Sequence[int], others: Sequence[int]) -> dict[int, int]:
-    """For each product that has one among `others`, its near-duplicate in tags and words."""
+def twins(
+    space: Snapshot, products: Sequence[int], others: Sequence[int], earlier: bool = False
+) -> dict[int, int]:
+    """For each product that has one among `others`, its near-duplicate in tags and words.
+
+    With `earlier`, `others` are the same products, and only those before it count.
+    """
     if not len(products) or not len(others):
         return {}
     catalogue, one, other = space.catalogue, np.array(products), np.array(others)
@@ -38,6 +43,7 @@ def twins(space: Snapshot, products: Sequence[int], others: Sequence[int]) -> di
     alike[
         (one[:, None] == other) | (catalogue.category[one, None] != catalogue.category[other])
     ] = 0
+    alike = np.tril(alike, -1) if earlier else alike
     return {
         products[row]: others[at]
         for row, at in enumerate(alike.argmax(axis=1))

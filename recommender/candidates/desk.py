@@ -6,9 +6,10 @@ import numpy as np
 
 from catalog.models import Product
 from catalog.products import in_order
-from recommender.boxes import warnings
+from recommender.boxes import boxes, warnings
 from recommender.engine.history import History
 from recommender.members.fit import Check, Fit
+from recommender.models import Box, BoxItem
 from recommender.space import snapshot
 from recommender.space.similar import neighbours
 from recommender.space.wording import Likeness
@@ -33,6 +34,15 @@ class Desk:
         checks = self.fit.check(products)
         said = warnings.about(self.space, checks, self.history, self.recent)
         return {p.pk: Piece(p, checks[p.pk], said[p.pk], reasons[p.pk]) for p in products}
+
+    def boxed(self, box: Box) -> list[tuple[BoxItem, Piece]]:
+        """Judged by the variant that is in the box, whose own reservation is no objection."""
+        objections = boxes.objections(box)
+        pieces = self.pieces(dict.fromkeys((item.product_id for item in objections), ""))
+        for item, said in objections.items():
+            piece = pieces[item.product_id]
+            piece.warnings = said + [w for w in piece.warnings if w not in piece.check.ruled_out]
+        return [(item, pieces[item.product_id]) for item in objections]
 
     def like(self, product: Product, allowed: np.ndarray, count: int) -> dict[int, str]:
         allowed = allowed.copy()

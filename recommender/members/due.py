@@ -28,6 +28,12 @@ def due() -> QuerySet[Member]:
     return waiting.order_by("last_box_day", "pk")
 
 
+def is_early(member: Member) -> bool:
+    return member.last_box_day + (member.interval or shop.current().interval) > day_of(
+        timezone.now()
+    )
+
+
 def free_for(stylist: User | None) -> Q:
     return Q(claimed_until=None) | Q(claimed_until__lte=timezone.now()) | Q(claimed_by=stylist)
 
@@ -43,11 +49,11 @@ def claim(member: Member, stylist: User) -> None:
         raise Refused(f"{row.get().claimed_by} is working on {member}.")
 
 
-def release(member: Member, stylist: User | None = None) -> None:
-    """An admin may release anybody's claim."""
+def release(member: Member, stylist: User | None = None) -> bool:
+    """False if it is someone else's claim, which only an admin may release."""
     row = Member.objects.filter(pk=member.pk)
-    mine = row if stylist is None or stylist.is_admin else row.filter(claimed_by=stylist)
-    mine.update(claimed_by=None, claimed_at=None, claimed_until=None)
+    mine = row if stylist is None or stylist.is_admin else row.filter(free_for(stylist))
+    return bool(mine.update(claimed_by=None, claimed_at=None, claimed_until=None))
 
 
 @transaction.atomic
@@ -59,7 +65,8 @@ def claim_next(stylist: User, after: Member | None = None) -> Member | None:
     )
     queues = [drafted.order_by("last_box_day", "pk"), due()]
     if after:
-        release(after, stylist)
+        if after.claimant == stylist:
+            release(after, stylist)
         later = Q(last_box_day__gt=after.last_box_day) | Q(
             last_box_day=after.last_box_day, pk__gt=after.pk
         )

@@ -10,7 +10,7 @@ from catalog import stock, tags
 from catalog.browsing import listing
 from catalog.models import Answer, Attribute, Product, Tag, Variant
 from catalog.taxonomy.index import Taxonomy
-from recommender.models import Member
+from recommender.models import BoxItem, Member
 from stylespace.core.bulk import grouped
 from stylespace.core.names import name_key
 
@@ -18,7 +18,7 @@ FITS_ALL = frozenset(
     {"one size", "one-size", "onesize", "os", "o/s", "free size", "free-size", "adjustable"}
 )
 
-SHELF = ("Not on the shelf", "Not in stock in her size")
+_SHELF = ("Not on the shelf", "Not in stock in her size")
 
 
 @dataclass
@@ -71,6 +71,35 @@ class Fit:
                 allowed &= fitting | (shop.category != category)
         return shelf & allowed[: len(shelf)]
 
+    def likely_checked(self) -> np.ndarray:
+        """A quick mask of the pieces that `check` probably does not leave unchecked."""
+        shop, variants = listing.current(), stock.options()
+        plain = np.isin(variants.size, [variants.codes.get(size, 0) for size in ("", *FITS_ALL)])
+        likely = shop.among(variants.product[plain]) | np.isin(shop.category, list(self.sizes))
+        for attribute in {self.taxonomy.all_values[pk].attribute for pk in self.values}:
+            answered = shop.found(
+                Answer.objects.filter(attribute=attribute, disputed=False), "product"
+            )
+            answered |= shop.found(Tag.objects.filter(value__attribute=attribute), "product")
+            scope = list(self.taxonomy.scope(attribute))
+            if not attribute.parent_id:
+                likely &= answered | (~np.isin(shop.category, scope) if scope else False)
+        return likely
+
+    def objections(self, items: Sequence[BoxItem]) -> dict[int, list[str]]:
+        """By item id: what speaks against sending each boxed piece, as things stand now."""
+        checks, found = self.check([item.product for item in items]), {}
+        for item in items:
+            hers, variant = self.sizes.get(item.product.category_id or 0), item.variant
+            said = [reason for reason in checks[item.product_id].ruled_out if reason not in _SHELF]
+            if hers and name_key(item.size) not in {"", *hers, *FITS_ALL}:
+                said.append(f"Size {item.size} is not hers")
+            short = variant is None or (variant.stock is not None and variant.stock < variant.out)
+            found[item.pk] = said + [_SHELF[0]] * (
+                short or item.product.status != Product.Status.ACTIVE
+            )
+        return found
+
     def check(self, products: Sequence[Product]) -> dict[int, Check]:
         ids = [product.pk for product in products]
         variants = grouped(Variant.objects.filter(product__in=ids), "product")
@@ -103,9 +132,9 @@ class Fit:
         check = Check(fitting, price(fitting[0]) if fitting else product.price)
         if not stocked or product.status != Product.Status.ACTIVE:
             check.variants = []
-            check.ruled_out.append(SHELF[0])
+            check.ruled_out.append(_SHELF[0])
         elif not fitting:
-            check.ruled_out.append(SHELF[1])
+            check.ruled_out.append(_SHELF[1])
         elif hers and not fitting[0].size:
             check.unchecked.append("It has no size")
         elif not hers and name_key(fitting[0].size) not in {"", *FITS_ALL}:

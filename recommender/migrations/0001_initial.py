@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
                 ("size", models.CharField(blank=True, max_length=255)),
                 ("label", models.TextField(blank=True)),
                 ("price", models.DecimalField(decimal_places=2, max_digits=14, null=True)),
+                ("accepted", models.JSONField(default=list)),
                 ("suggested", models.BooleanField(default=False)),
                 ("rank", models.IntegerField(null=True)),
                 ("strategy", models.CharField(blank=True, max_length=30)),

@@ -72,6 +72,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
     context = {
         "box": box,
         "items": items,
+        "objections": boxes.objections(box) if box.state == Box.State.CONFIRMED else {},
         "total": sum(item.price or 0 for item in items),
         "seen": seen,
         "reactions": BoxItem.Reaction.choices,

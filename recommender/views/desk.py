@@ -17,7 +17,7 @@ from recommender.candidates import files, showings
 from recommender.candidates.desk import Desk
 from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
 from recommender.members import due, events, profiles, taste
-from recommender.members.fit import SHELF, Fit
+from recommender.members.fit import Fit
 from recommender.models import OPEN, Box, BoxItem, Member
 from stylespace.core import shop
 from stylespace.core.errors import Refused
@@ -92,11 +92,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
     box = boxes.open_box(member)
     items = list(box.items.all()) if box else []
     wished = dict.fromkeys(history.wished[:30], "")
-    pieces = desk.pieces(dict.fromkeys((item.product_id for item in items), "") | wished | reasons)
-    for item in items:  # Its own reservation may have taken the last unit.
-        pieces[item.product_id].warnings = [
-            w for w in pieces[item.product_id].warnings if w not in SHELF
-        ]
+    pieces = desk.pieces(wished | reasons)
     if wants_csv(request):
         skus = {pk: piece.product.sku for pk, piece in pieces.items()}
         return csv_response(
@@ -121,8 +117,9 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
     past = BoxItem.objects.filter(box__member=member, box__shipped_at__isnull=False)
     context |= {
         "taken": taken,
+        "early": context["can_pick"] and due.is_early(member),
         "box": box,
-        "items": [(item, pieces[item.product_id]) for item in items],
+        "items": desk.boxed(box) if box else [],
         "places": range(shop.current().box_size - len(items)),
         "total": total,
         "over": member.budget is not None and total > member.budget,

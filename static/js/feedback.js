@@ -3,16 +3,22 @@
 const form = document.getElementById("feedback");
 const pieces = [...form.querySelectorAll("fieldset")];
 let at = 0;
+let rated = false; // If so, the next number is for the next piece.
 
 function move(to) {
+  rated &&= to === at;
   at = Math.min(Math.max(to, 0), pieces.length - 1);
   pieces[at].focus();
 }
 
-form.addEventListener("focusin", ({ target }) => (at = Math.max(pieces.indexOf(target.closest("fieldset")), 0)));
+form.addEventListener("focusin", ({ target }) => {
+  const focused = Math.max(pieces.indexOf(target.closest("fieldset")), 0);
+  [at, rated] = [focused, rated && focused === at];
+});
 form.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("button")) return;
   const typing = event.target.matches("[type=text]");
+  if (!typing && rated && /^[0-3]$/.test(event.key)) move(at + 1);
   const control = !typing && [...pieces[at].querySelectorAll("[data-press]")].find((each) => each.dataset.press === event.key);
   const step = event.target === pieces[at] && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (event.key === "Enter") typing ? move(at) : form.querySelector(".primary").click();
@@ -21,7 +27,8 @@ form.addEventListener("keydown", (event) => {
   else if (control.type === "text") control.focus();
   else {
     control.checked = true;
-    move(at + ("movesOn" in control.dataset));
+    move(at);
+    rated ||= "rates" in control.dataset;
   }
   event.preventDefault();
 });

@@ -1,6 +1,6 @@
 // What every page does: keyboard shortcuts, and a few behaviours declared by data attributes.
 
-const typing = (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+const typing = (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
 const keyed = () => [...document.querySelectorAll("[data-key]")].filter((e) => e.checkVisibility());
 const labelOf = (element) => element.ariaLabel || element.textContent.trim();
 
@@ -17,7 +17,7 @@ document.addEventListener("keydown", (event) => {
   prefix = !target && typed === "g" ? "g " : "";
   if (!target) return;
   event.preventDefault();
-  if (typing(target)) target.focus();
+  if (target.matches("input")) target.focus();
   else target.click();
 });
 
@@ -87,6 +87,13 @@ if (Object.keys(localStorage).some((key) => key.startsWith(`outbox ${user} `))) 
 for (const field of document.querySelectorAll("[data-keeps]")) {
   field.value = sessionStorage.getItem(field.dataset.keeps) ?? field.value;
   field.addEventListener("input", () => sessionStorage.setItem(field.dataset.keeps, field.value));
+  field.addEventListener("keydown", (event) => event.key === "Enter" && (event.preventDefault(), field.blur()));
 }
+
+// An action that comes back to the same page comes back to the same place on it.
+const [page, scrolled] = JSON.parse(sessionStorage.getItem("place")) ?? [];
+if (page === location.href && !document.querySelector("main > .notice.error")) scrollTo(0, scrolled);
+sessionStorage.removeItem("place");
+document.addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.href, scrollY])));
 
 document.querySelector("[data-focus] :is(input[type=text], textarea)")?.focus();

@@ -153,3 +153,55 @@ def test_drafting_for_all_shares_scarce_stock(stylist):
     assert [contents(box) for box in Box.objects.order_by("member")][1] == ["hoop", "pin"]
     assert Box.objects.get(member=member()).items.count() == 3
     assert not Variant.objects.filter(stock=1, out__gt=1).exists()
+
+
+def test_a_correction_leaves_alone_what_it_does_not_mention(sam, stylist):
+    [cuff] = shipped(sam, "cuff")
+    feedback.give(cuff.box, {cuff.pk: Verdict("loved", "bought", "Nice")})
+    correction = {"items": [{"item": cuff.pk, "reaction": "liked"}]}
+    [item] = stylist.post(
+        f"/api/v1/boxes/{cuff.box_id}/feedback/", correction, "application/json"
+    ).json()["items"]
+    assert (item["reaction"], item["outcome"], item["comment"]) == ("liked", "bought", "Nice")
+    assert "passed over" in load("products", "sku,stock\ncuff,2\n").warnings[0].cause
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "objection"),
+    [
+        ("members", "member,exclusions\nm,Metal: Gold", "she excludes gold"),
+        ("members", "member,sizes\nm,Rings: 6", "size 7 is not hers"),
+        ("products", "sku,size,stock\nring,7,0", "not on the shelf"),
+        ("products", "sku,status\nring,archived", "not on the shelf"),
+    ],
+)
+def test_a_box_is_not_shipped_past_an_objection_that_came_later(sam, kind, change, objection):
+    box = boxes.add(member(), product("ring"), sam).box
+    boxes.confirm(box, sam)
+    load(kind, change)
+    with pytest.raises(Refused, match=objection):
+        boxes.ship(box)
+
+
+def test_a_piece_picked_in_spite_of_a_warning_ships(sam, stylist):
+    box = stylist.post(
+        "/api/v1/members/m/draft/", {"sku": "ring", "size": "6"}, "application/json"
+    ).json()
+    assert box["items"][0]["warnings"] == ["Size 6 is not hers"]
+    for step in ("confirm", "ship"):
+        boxes.move(Box.objects.get(), sam, step)
+    assert Box.objects.get().state == "shipped"
+
+
+def test_unchecked_favourites_do_not_crowd_out_a_suggestion(sam):
+    load("products", "sku,title\n" + "".join(f"x{n},Twisted Wire {n}\n" for n in range(120)))
+    load("members", "member,exclusions\nm,Metal: Nickel\n")
+    load(
+        "events",
+        "member,sku,kind,at\n"
+        + "".join(
+            f"m{n or ''},x{k},loved,2026-05-01\n" for n in range(2) for k in range(5 + 110 * n)
+        ),
+    )
+    finish_owed()
+    assert suggesting.suggest(member(), sam).items.count() == 3

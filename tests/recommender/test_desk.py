@@ -51,7 +51,7 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
     press(page, "h", "Shipped box")
     press(page, "f", "thought")
     page.wait_for_load_state()
-    page.keyboard.type("bcLovely\n301")
+    page.keyboard.type("3bcLovely\n01")
     press(page, "Enter", "Saved her feedback")
 
     expect(page.locator("#candidates .tile").first).to_contain_text(

@@ -156,3 +156,14 @@ def test_an_admin_exports_and_erases_all_of_her_data(admin, storefront):
     assert not Comment.objects.exists()
     assert not Showing.objects.exists()
     assert len(offered(storefront, "members/other/recommendations/")) == 6
+
+
+def test_bulk_errors_name_their_rows(storefront):
+    event = {"member": "m", "kind": "viewed", "at": "2026-05-01T10:00:00Z"}
+    answer = storefront(
+        "POST", "events/", [event | {"sku": sku} for sku in ("cuff", "x", "y")]
+    ).json()
+    assert answer["fields"].keys() == {"1", "2"}
+    assert storefront("POST", "members/", {"member": "m", "exclusion": []}).json()["fields"] == {
+        "0": {"exclusion": ["No such field."]}
+    }

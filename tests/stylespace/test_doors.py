@@ -43,7 +43,7 @@ DOORS = {
     "desk/ desk/next/ desk/drafts/ desk/boxes/ desk/boxes/1/ desk/boxes/1/move/ desk/results/": STYLIST,
     "members/new/ members/1/box/ members/1/history/ members/1/edit/ members/1/notes/": STYLIST,
     "members/1/data/ members/1/erase/ api/v1/members/1/data/": ADMIN,
-    "api/v1/members/1/notes/ api/v1/members/1/claim/ api/v1/members/1/draft/": STYLIST,
+    "api/v1/members/1/ api/v1/members/1/notes/ api/v1/members/1/claim/ api/v1/members/1/draft/": STYLIST,
     "api/v1/desk/next/ api/v1/desk/drafts/ api/v1/desk/results/": STYLIST,
     "api/v1/boxes/ api/v1/boxes/1/ api/v1/boxes/1/feedback/ api/v1/boxes/items/1/": STYLIST,
     "api/v1/members/1/wishes/1/": STYLIST | STOREFRONT,

@@ -78,10 +78,17 @@ def _apply_to_all(row: Fields, variants: list[Variant]) -> list[Variant]:
     ]
 
 
+def lags(variant: Variant, figure: int | None) -> bool:
+    """Whether this figure has yet to hear of units that were bought or written off here."""
+    if figure is None or variant.stale_stock is None or variant.stock is None:
+        return False
+    return figure == variant.stale_stock or variant.stock < figure < variant.stale_stock
+
+
 def _fill(variant: Variant, row: Fields) -> Variant:
     for name, value in row.items():
         if name == "stock" and variant.stale_stock is not None:
-            if value == variant.stale_stock:  # The file has not heard of the units that left.
+            if lags(variant, value):
                 continue
             variant.stale_stock = None
         if name not in OPTION_FIELDS or name_key(value) != name_key(getattr(variant, name)):

@@ -71,7 +71,7 @@ def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counte
             table.refuse(record.row, bad.field, bad.cause)
             continue
         if not write:
-            _warn_of_photos(draft, record, table)
+            _warn(draft, record, table)
         now = {(type(row), row.pk): state(row) for row in draft.rows()}
         if now == was and draft.keywords is None and not draft.answers:
             outcomes[Outcome.UNCHANGED] += 1
@@ -158,7 +158,14 @@ def _answers(
     return changes
 
 
-def _warn_of_photos(draft: _Draft, record: ProductRecord, table: Table) -> None:
+def _warn(draft: _Draft, record: ProductRecord, table: Table) -> None:
+    figures = [row.get("stock") for row in record.variants]
+    for variant in draft.variants:
+        if variant.stock not in figures and any(variants.lags(variant, n) for n in figures):
+            cause = (
+                "Pieces were bought or written off here since this figure, so it is passed over."
+            )
+            table.warn(record.row, "stock", f"{cause} If it is a restock, edit the product.")
     for photo in draft.photos if record.pictures else ():
         if photo.error:
             table.warn(record.row, "image", f"{photo.source}: {photo.error}")
