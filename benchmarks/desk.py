@@ -33,18 +33,20 @@ def compare_drafting(products, members):
                 left[option.variant] -= 1
             yield box
 
-    for name, boxes in (
-        ("together", boxing.fill([f.order for f in found], stock)),
-        ("one by one", list(one_by_one())),
-    ):
-        liking = [
+    def liking(name, boxes):
+        totals = [
             tastes.of(
                 int(hers.member.code[1:]) - 1, np.array([piece_of[o.variant] for o in box], int)
-            )
+            ).sum()
             for hers, box in zip(found, boxes, strict=True)
         ]
-        total, count = sum(own.sum() for own in liking), sum(map(len, boxes))
-        print(f"{name}: {count} pieces for {len(found)} members, liking {total:.0f}")
+        count = sum(map(len, boxes))
+        print(f"{name}: {count} pieces for {len(found)} members, liking {sum(totals):.0f}")
+        return np.array(totals)
+
+    gains = liking("together", boxing.fill([f.order for f in found], stock))
+    gains -= liking("one by one", list(one_by_one()))
+    print(f"gain: {gains.sum():.0f} ± {1.96 * gains.std(ddof=1) * len(gains) ** 0.5:.0f}")
 
 
 def drafting():

@@ -11,6 +11,7 @@ PLACE_FILLED = 2.0  # More than any worth, so that a full box beats a choice sho
 SAME_CATEGORY = 0.6
 TOGETHER = 1_000  # Boxes in one program.
 SECONDS = 30
+GAP = 1e-4  # Of a round's total. A looser one lets the solver stop with a place left empty.
 
 
 class Option(NamedTuple):
@@ -76,7 +77,7 @@ def _solve(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Optio
         constraints=LinearConstraint(matrix, ub=np.array(list(limits.values()), float) + 1e-6),
         integrality=is_option,
         bounds=Bounds(0, np.where(is_option, 1, np.inf)),
-        options={"time_limit": SECONDS, "mip_rel_gap": 0.005 if len(orders) > 1 else 0},
+        options={"time_limit": SECONDS, "mip_rel_gap": GAP if len(orders) > 1 else 0},
     )
     if result.x is None:
         raise RuntimeError(f"No boxes could be worked out: {result.message}")

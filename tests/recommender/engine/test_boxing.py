@@ -48,7 +48,22 @@ def test_the_boxes_are_as_good_as_trying_everything(seed):
         for a, b in product(*possible)
         if not {o.variant for o in a} & {o.variant for o in b} & stock.keys()
     )
-    assert sum(map(worth, boxing.fill(orders, stock))) == pytest.approx(best, rel=0.005)
+    assert sum(map(worth, boxing.fill(orders, stock))) == pytest.approx(best, rel=boxing.GAP)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_place_stays_empty_while_a_piece_could_fill_it(seed):
+    luck = np.random.default_rng(seed)
+    prices, stock = luck.integers(10, 90, 300), dict.fromkeys(range(100), 1)
+    orders = [
+        Order(
+            3,
+            float(luck.integers(90, 200)),
+            [Option(v, luck.random(), prices[v], 1 + v % 4) for v in luck.permutation(300)[:30]],
+        )
+        for _ in range(100)
+    ]
+    assert {len(box) for box in boxing.fill(orders, stock)} == {3}
 
 
 def test_rounds_keep_to_the_stock(monkeypatch):
