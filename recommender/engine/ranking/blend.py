@@ -17,7 +17,7 @@ CUTS = (0.5, 0.6, 0.7, 0.78, 0.86, 0.93)  # Shares of the events.
 HORIZON = 0.2
 MEMBERS = 1_500  # At each cut.
 NEWCOMERS = 0.1
-CHOSEN, OTHERS = 12, 100
+CHOSEN, OTHERS = 12, 90
 FEWEST_LISTS = 100
 NETWORKS, WIDTH = 3, 24
 
@@ -82,7 +82,8 @@ def _replay(
             chances[at, wanted[member]] = 0
             if chances[at].any():
                 hers = random.permutation(wanted[member])[:CHOSEN]
-                rows[at, : len(hers)], chosen[at, : len(hers)] = hers, 1 / len(hers)
+                # More choices are better evidence, but the busiest members must not drown the rest.
+                rows[at, : len(hers)], chosen[at, : len(hers)] = hers, 0.5 / len(hers) ** 0.5
                 rows[at, CHOSEN:], offsets[at] = _draw(chances[at], random)
         # Half precision while they wait for the other cuts, whose learning needs the memory.
         pairs = features.pairs(profiles, signals, rows).astype(np.float16)

@@ -1,5 +1,7 @@
 """What the blend knows about a product, a member, and the two together."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 
@@ -10,6 +12,9 @@ from recommender.engine.ranking.profiles import Profiles
 
 AUDIENCE = [0, 6, 7]  # Of the traits: novelty, its members' breadth, and their loyalty.
 TEXT_REACH = 50
+BROAD_TASTES = (6, 16)  # Leading factors: in a small shop the later ones are mostly noise.
+RECENT_PIECES = 6  # About how many pieces a recent profile rests on.
+ECHOED = 48  # Her weightiest pieces; the work for each candidate grows with this.
 TYPICAL_LINKS = 1_000  # Brings a link's share to about 1, where the logarithm starts to bend.
 
 
@@ -30,6 +35,10 @@ class Features:
         self.price = ((logs - usual) * priced).astype(np.float32)
         means = behaviour.counts.sum(axis=0) / self.known
         self.demand = np.log(0.1 + behaviour.counts / np.maximum(means, 1e-9))
+        taken = behaviour.counts[:, 4] / max(behaviour.counts[:, 4].sum(), 1e-9)
+        self.groups = [
+            (codes, _usual_shares(codes, taken)) for codes in (catalogue.category, catalogue.brand)
+        ]
         self.products = np.hstack([self._products(), self._kin(known)])
         # She may keep to her own level of price, fame, novelty and audience.
         self.levels = np.column_stack(
@@ -99,8 +108,9 @@ class Features:
             near = cosines(vectors, np.hstack([profiles.seeds, profiles.dislikes]), rows)
             seeds, dislikes = np.split(near.clip(0), [profiles.seeds.shape[1]], axis=1)
             columns += [seeds.max(axis=1), dislikes.max(axis=1)]
-        for codes in (catalogue.category, catalogue.brand):
-            columns.append(np.sqrt(_shares(profiles.lasting, codes, rows)))
+        columns += self._loyalties(profiles, rows)
+        columns += self._broad_tastes(profiles, rows)
+        columns += _echoes(catalogue.text, profiles, rows)
         columns.append(profiles.recent.toarray()[each, rows] ** 0.25)  # She has looked at it.
         own = profiles.lasting @ self.levels
         informed = (profiles.breadth > 0)[:, None]
@@ -112,9 +122,53 @@ class Features:
         together = np.array(columns, np.float32).transpose(1, 2, 0)
         return np.concatenate([self.products[rows], together, member], axis=2)
 
+    def _loyalties(self, profiles: Profiles, rows: np.ndarray) -> list[np.ndarray]:
+        """Her pieces of its category and of its brand, against what chance would give her."""
+        lasting = profiles.breadth[:, None]
+        spans = [(profiles.lasting, lasting), (profiles.recent, lasting.clip(max=RECENT_PIECES))]
+        return [
+            np.log((_shares(profile, codes, rows) * pieces + 1) / (usual[rows] * pieces + 1))
+            for codes, usual in self.groups
+            for profile, pieces in spans
+        ]
+
+    def _broad_tastes(self, profiles: Profiles, rows: np.ndarray) -> list[np.ndarray]:
+        """The low-rank scores again, from the leading factors alone."""
+        hers, columns = profiles.lasting @ self.behaviour.taste, []
+        for factors in BROAD_TASTES:
+            own = _unit(hers[:, :factors])[:, :, None]
+            taste, ahead = (
+                self.behaviour.taste[rows, :factors],
+                self.behaviour.ahead[rows, :factors],
+            )
+            columns += [(_unit(taste) @ own)[:, :, 0], np.arcsinh(10 * ahead @ own)[:, :, 0]]
+        return columns
+
+
+def _echoes(text: np.ndarray, profiles: Profiles, rows: np.ndarray) -> list[np.ndarray]:
+    """How much of her taste is in nearly the same words, which a mean of vectors blurs away."""
+    lasting = profiles.lasting
+    pieces = np.full((profiles.size, np.diff(lasting.indptr).clip(1, ECHOED).max()), -1)
+    for member, (start, end) in enumerate(pairwise(lasting.indptr.tolist())):
+        best = start + np.argsort(-lasting.data[start:end], kind="stable")[:ECHOED]
+        pieces[member, : len(best)] = lasting.indices[best]
+    near = np.square(np.square(cosines(text, pieces, rows).clip(0)))
+    columns = []
+    for profile in (lasting, profiles.recent):
+        weights = np.take_along_axis(profile.toarray(), pieces, axis=1) * (pieces >= 0)
+        weights /= weights.sum(axis=1, keepdims=True).clip(1e-9)
+        columns.append(np.log(0.002 + weights[:, None] @ near)[:, 0])
+    return columns
+
+
+def _usual_shares(codes: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """For each product, the share of the shop's demand that its code has; 0 without a code."""
+    groups = np.unique(codes, return_inverse=True)[1]
+    return np.bincount(groups, taken)[groups] * (codes != 0)
+
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-4)
+    return vectors / (np.sqrt(np.einsum("...j,...j->...", vectors, vectors))[..., None] + 1e-4)
 
 
 def _shares(profile: sparse.csr_array, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:

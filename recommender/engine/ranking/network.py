@@ -10,7 +10,7 @@ BATCH = 64
 STEPS = 600
 MOST_EPOCHS = 12
 RATE = 0.005
-DECAY = 2.0  # Divided by the number of lists, so that a small shop gets a plainer model.
+DECAY = 1.0  # Divided by the number of lists, so that a small shop gets a plainer model.
 AVERAGED = 0.5  # The share of the last steps whose weights are averaged.
 
 
