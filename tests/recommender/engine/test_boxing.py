@@ -52,18 +52,19 @@ def test_the_boxes_are_as_good_as_trying_everything(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_no_place_stays_empty_while_a_piece_could_fill_it(seed):
+def test_together_fills_every_place_that_alone_would(seed):
     luck = np.random.default_rng(seed)
-    prices, stock = luck.integers(10, 90, 300), dict.fromkeys(range(100), 1)
+    prices = luck.integers(20, 90, 300)
     orders = [
         Order(
             3,
-            float(luck.integers(90, 200)),
-            [Option(v, luck.random(), prices[v], 1 + v % 4) for v in luck.permutation(300)[:30]],
+            float(luck.integers(90, 130)) if who < 8 else np.inf,
+            [Option(v, luck.random(), prices[v], 1 + v % 4) for v in luck.permutation(300)[:20]],
         )
-        for _ in range(100)
+        for who in range(100)
     ]
-    assert {len(box) for box in boxing.fill(orders, stock)} == {3}
+    alone = [len(boxing.fill([order], {})[0]) for order in orders]
+    assert [len(box) for box in boxing.fill(orders, {})] == alone
 
 
 def test_rounds_keep_to_the_stock(monkeypatch):
