@@ -12,12 +12,13 @@ from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.candidates import evaluation
+from recommender.engine.clusters import dendrogram
 from recommender.models import MatchRule
 from recommender.space import clusters, jobs, rules, stages, tuning
 from recommender.space.similar import similar_to
 from recommender.views.tuning import RuleForm
 from stylespace.core.api.routing import ADMINS, STYLISTS, Call, endpoint
-from stylespace.core.api.shapes import checked, form_shape, name, names, row_id, shape
+from stylespace.core.api.shapes import checked, form_shape, name, names, row_id, row_ids, shape
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.running import owed
 
@@ -43,6 +44,11 @@ Cluster = shape(
     samples=Tile(many=True),
 )
 Point = shape("MapPoint", product=Tile(), cluster=row_id(), x=s.FloatField(), y=s.FloatField())
+Dendrogram = shape(
+    "Dendrogram",
+    clusters=row_ids(help_text="The cluster that stands at x = 0, 1, 2… and y = 0."),
+    lines=s.ListField(child=s.ListField(child=s.FloatField()), help_text="x0, y0, x1, y1."),
+)
 TuningEdit = shape(
     "TuningEdit",
     pinned=s.IntegerField(min_value=1, max_value=200, allow_null=True, help_text="Dimensions."),
@@ -79,6 +85,15 @@ def cluster_list(call: Call) -> Any:
         c._asdict() | {"cluster": c.label + 1, "samples": [tiles[pk] for pk in c.samples]}
         for c in placed
     ]
+
+
+@endpoint(STYLISTS, takes=Cut, gives=Dendrogram)
+def cluster_tree(call: Call) -> Any:
+    """How the clusters join. The higher a join, the less alike its two sides."""
+    if (found := clusters.read(**call.typed)) is None:
+        return {"clusters": [], "lines": []}
+    drawn = dendrogram(found.tree, found.count, found.labels)
+    return {"clusters": (drawn.order + 1).tolist(), "lines": drawn.segments.tolist()}
 
 
 def _points(rows: list[tuple[int, int, list[float]]]) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from stylespace.core.api.routing import route
 
 urlpatterns = [
     route("space/clusters/", get=space.cluster_list),
+    route("space/dendrogram/", get=space.cluster_tree),
     route("space/map/", get=space.style_map),
     route("space/tuning/", get=space.dimensions, patch=space.tune),
     route("space/rules/", get=space.rule_list, post=space.add_rule),

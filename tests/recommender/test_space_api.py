@@ -22,6 +22,12 @@ def test_the_map_and_the_clusters_agree_with_the_export(api):
     assert sum(api.listed("space/clusters/", "size", count=2)) == 24
 
 
+def test_the_dendrogram_joins_the_listed_clusters(api):
+    drawn = api("get", "space/dendrogram/?count=3")
+    assert sorted(drawn["clusters"]) == sorted(api.listed("space/clusters/", "cluster", count=3))
+    assert sorted(x0 for x0, y0, _, y1 in drawn["lines"] if 0 in (y0, y1)) == [0, 1, 2]
+
+
 def test_tuning_keeps_what_is_left_out_and_refuses_what_is_no_weight(api):
     api("patch", "space/tuning/", weights={"0": 2.5})
     assert api("patch", "space/tuning/", pinned=3)["weights"] == {"0": 2.5}

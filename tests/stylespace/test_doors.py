@@ -76,7 +76,7 @@ DOORS = {
     ): ADMIN,
     api("reports/agreement/ reports/taggers/ reports/pairs/ reports/completeness/"): ADMIN,
     api("tagging/progress/ tagging/skipped/ tagging/products/1/"): TAGGER,
-    api("space/clusters/ space/map/"): STYLIST,
+    api("space/clusters/ space/dendrogram/ space/map/"): STYLIST,
     api("space/tuning/ space/rules/ space/rules/1/ space/rules/preview/ space/evaluation/"): ADMIN,
 }
 ONLY_ADMINS_WRITE = api(
