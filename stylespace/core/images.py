@@ -73,7 +73,7 @@ def _explained() -> Iterator[None]:
         yield
     except UnidentifiedImageError:
         raise Refused("This is not a JPEG, PNG, WebP or AVIF photo.") from None
-    except (OSError, ValueError, SyntaxError, RuntimeError, struct.error) as error:
+    except (OSError, ValueError, SyntaxError, RuntimeError, TypeError, struct.error) as error:
         raise Refused(f"The photo is damaged ({error}).") from None
 
 
@@ -90,6 +90,9 @@ def _clean(data: bytes) -> Image.Image:
     image = check(data)
     with _explained():
         image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        image.getexif()  # Kept once read. Turning would write the block again, and odd tags fail.
+        for block in ("exif", "Raw profile type exif"):
+            image.info.pop(block, None)
         ImageOps.exif_transpose(image, in_place=True)
         image = _in_srgb(image)
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))

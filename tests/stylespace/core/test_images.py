@@ -1,6 +1,8 @@
 import io
+import struct
 
 import pytest
+from django.core.files.storage import default_storage
 from PIL import ExifTags, Image
 
 from stylespace.core import images, limits
@@ -52,3 +54,12 @@ def test_too_many_pixels_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "PHOTO_PIXELS", 100)
     with pytest.raises(Refused, match="megapixels"):
         images.store(picture("teal"))
+
+
+@pytest.mark.parametrize("tag", [ExifTags.Base.XResolution, ExifTags.Base.ResolutionUnit])
+def test_a_turned_photo_survives_a_tag_of_the_wrong_type(tag):
+    entries = struct.pack("<HHII", 274, 3, 1, 6) + struct.pack("<HHI4s", tag, 2, 3, b"72")
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + entries + bytes(4)
+    digest = images.store(picture(size=(60, 40), exif=exif, dpi=(72, 72)))
+    with default_storage.open(f"photos/{digest[:2]}/{digest}.jpg") as file:
+        assert Image.open(file).size == (40, 60)
