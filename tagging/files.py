@@ -98,9 +98,12 @@ def _apply(records: Sequence[_Record], table: Table, write: bool) -> Counter[Out
     def meaning(product: int, attribute: int, tagger: int, about: int) -> tuple[int, ...]:
         return product, taxonomy.attribute(attribute).pk, tagger, about and taxonomy.value(about).pk
 
-    standing = Vote.objects.filter(product__in={r.product for r in records}, current=True).order_by(
-        "pk"
-    )
+    named = filter(None, map(taxonomy.find_attribute, {record.attribute for record in records}))
+    standing = Vote.objects.filter(
+        product__in={record.product for record in records},
+        attribute__in={pk for attribute in named for pk in taxonomy.merged_with(attribute.pk)},
+        current=True,
+    ).order_by("pk")
     stored = {
         meaning(*row[:4]): row[4:] for row in standing.values_list(*Said._fields[:6], "ballot")
     }
@@ -124,7 +127,7 @@ def _apply(records: Sequence[_Record], table: Table, write: bool) -> Counter[Out
     table.report.add_names(taxonomy.added)
     if write and said:
         taxonomy.announce()
-        voting.record(said)
+        voting.record(said, plan_later=True)
     return outcomes
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from catalog.models import Answer, Attribute, Product, Value
+from catalog.models import Answer, Attribute, Product, Source, Value
 from catalog.taxonomy import editing, index
 from stylespace.core.errors import Refused, Stale
 from stylespace.core.models import User
 from stylespace.core.names import tidy, words
+from tagging import review
 from tagging.models import Campaign, Proposal, Vote
 from tagging.queue import campaigns
 
@@ -85,15 +86,17 @@ def accept_value(
 ) -> Campaign | None:
     close(group, True)
     value = editing.add_value(attribute, user=user, **fields)  # type: ignore[arg-type]
-    return backfill_value(value, [product.pk for product in group.products])
+    return backfill_value(value, user, [product.pk for product in group.products])
 
 
-def backfill_value(value: Value, also: Sequence[int] = ()) -> Campaign | None:
+def backfill_value(value: Value, user: User, also: Sequence[int] = ()) -> Campaign | None:
     """Asks again wherever the answer could have been this value, had it existed."""
     attribute = value.attribute
     answers = Answer.objects.filter(attribute=attribute)
     if attribute.kind != Attribute.Kind.SEVERAL:
         answers = answers.filter(values=())
+    for answer in answers.filter(source=Source.REVIEWER).select_related("product"):
+        review.flag(answer.product, attribute, user, f"{value} has been added.")
     unsure = Vote.objects.filter(attribute=attribute, current=True, state=Vote.State.UNSURE)
     products = {
         *also,

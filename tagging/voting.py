@@ -33,12 +33,16 @@ class Said(NamedTuple):
 
 
 @transaction.atomic(savepoint=False)
-def record(said: Sequence[Said]) -> None:
+def record(said: Sequence[Said], plan_later: bool = False) -> None:
     """For up to a chunk of products. Each vote supersedes its tagger's earlier one."""
     products = sorted({vote.product for vote in said})
     take_turn()
     new = {vote[:4]: vote for vote in said}
-    earlier = Vote.objects.filter(product__in=products, tagger__in={vote.tagger for vote in said})
+    earlier = Vote.objects.filter(
+        product__in=products,
+        attribute__in={vote.attribute for vote in said},
+        tagger__in={vote.tagger for vote in said},
+    )
     latest, replaced, unmeasured = {}, [], []
     for *key, pk in earlier.order_by("pk").values_list(*Said._fields[:4], "pk"):
         if vote := new.get(tuple(key)):
@@ -75,5 +79,8 @@ def record(said: Sequence[Said]) -> None:
             if (old := hers.exclude(reason=Reason.RETAG).last()) and old.state != State.WITHDRAWN:
                 hers.filter(pk=old.pk).update(current=True)
     consensus.update({(vote.product, vote.attribute) for vote in said})
-    planning.plan(products)
+    if plan_later:  # A file may come back to a product for each of its attributes.
+        planning.ask()
+    else:
+        planning.plan(products)
     refitting.ask({vote.attribute for vote in said})

@@ -127,7 +127,7 @@ def add_value(call: Call, pk: int) -> Any:
     owner, form = attribute_or_404(pk), checked(NewValueForm, call.typed)
     added = editing.add_value(owner, user=call.user, **form.typed())
     if form.cleaned_data["backfill"]:
-        proposals.backfill_value(added)
+        proposals.backfill_value(added, call.user)
     return _value(value_or_404(added.pk))
 
 

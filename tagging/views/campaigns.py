@@ -15,6 +15,7 @@ from catalog.views.fields import TicksField
 from catalog.views.grid import ticked
 from stylespace.core import limits
 from stylespace.core.errors import Stale, fingerprint
+from stylespace.core.jobs.running import owed
 from stylespace.core.pages import form_page, posted, wants_csv
 from stylespace.core.roles import Request, for_admins
 from stylespace.core.tables.writing import csv_response
@@ -64,6 +65,7 @@ def _skus(ids: Any) -> str:
 
 @for_admins
 def overview(request: Request) -> HttpResponseBase:
+    preparing = owed().filter(name=campaigns.JOB_NAME).exists()
     rows = progress.of_campaigns()
     if wants_csv(request):
         table = (
@@ -73,7 +75,8 @@ def overview(request: Request) -> HttpResponseBase:
             "campaigns", ["campaign", "products", "done", "checks", "hours", "finish"], table
         )
     gold = [row.product for row in Gold.objects.select_related("product").order_by("pk")[:60]]
-    return render(request, "tagging/campaigns.html", {"rows": rows, "gold": gold})
+    context = {"rows": rows, "gold": gold, "preparing": preparing}
+    return render(request, "tagging/campaigns.html", context)
 
 
 @for_admins

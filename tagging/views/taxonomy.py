@@ -140,7 +140,9 @@ def add_value(request: Request, pk: int) -> HttpResponse:
     @transaction.atomic
     def save(form: NewValueForm) -> HttpResponse:
         value = editing.add_value(attribute, user=request.user, **form.typed())
-        if form.cleaned_data["backfill"] and (campaign := proposals.backfill_value(value)):
+        if form.cleaned_data["backfill"] and (
+            campaign := proposals.backfill_value(value, request.user)
+        ):
             messages.success(request, f"{len(campaign.products):,} product(s) will be asked again.")
         return redirect("attribute", attribute.pk)
 

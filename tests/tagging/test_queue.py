@@ -90,6 +90,7 @@ def test_the_sample_is_about_forty_products_an_attribute(ann):
     rows = range(400)
     load("products", "sku,category\n" + "".join(f"p{n},Rings\n" for n in rows))
     load("votes", "sku,attribute,tagger,value\n" + "".join(f"p{n},Metal,ann,Gold\n" for n in rows))
+    finish_owed()
     assert 25 <= Task.objects.filter(first=False).count() <= 55
 
 

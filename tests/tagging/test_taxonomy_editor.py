@@ -1,11 +1,12 @@
 import pytest
 
 from catalog.models import Attribute, Change, Value
+from catalog.taxonomy import editing
 from recommender.models import Stage
 from stylespace.core import bulk
 from stylespace.core.jobs.running import finish_owed
-from tagging import review
-from tagging.models import Proposal, Vote
+from tagging import proposals, review
+from tagging.models import Flag, Proposal, Vote
 from tagging.reports import stored, taggers
 from tests.helpers import export, load, tags_of
 from tests.tagging.conftest import product, value
@@ -224,3 +225,14 @@ def test_an_addition_is_not_undone_from_under_a_merge(change, admin):
     change("merge", "Metal", "Gilt", to=value("Metal", "Bronze").pk)
     assert "Undo that first" in admin.post(f"/changes/{added.pk}/undo/", follow=True).text
     assert "Metal: Bronze" in tags_of("B")
+
+
+def test_a_backfill_sends_a_reviewers_none_to_review_and_is_not_done_at_once(admin, ann):
+    ann.answer("A", {"Metal": "none"})
+    review.rule(product("C").pk, attribute("Metal"), [], admin.person)
+    finish_owed()
+    proposals.backfill_value(
+        editing.add_value(attribute("Metal"), name="Copper", user=None), admin.person
+    )
+    assert [flag.product.sku for flag in Flag.objects.all()] == ["C"]
+    assert "Working out what to ask" in admin.get("/campaigns/").text
