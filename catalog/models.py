@@ -176,7 +176,6 @@ class Photo(models.Model):
 class Source(models.IntegerChoices):
     """Where an answer came from. The highest wins whole."""
 
-    EXTRACTION = 1, "extraction"
     IMPORT = 2, "import"
     CONSENSUS = 3, "consensus"
     REVIEWER = 4, "reviewer"

@@ -69,8 +69,11 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
             if dropped.filter(out__gt=0).exists():
                 raise Refused("A variant that is in a box cannot be deleted until it is back.")
             dropped.delete()
+            counted = dict(product.variants.values_list("pk", "stock"))
             for variant in variants:
                 variant.product = product
+                if variant.stock != counted.get(variant.pk):
+                    variant.stale_stock = None
                 variant.save()
             taxonomy.announce()
             signals.products_changed([product.pk])

@@ -32,7 +32,7 @@ def adjust(variant: Variant, units: int) -> None:
     """Notes the figure from before, so that importing it again does not bring the unit back."""
     if units:
         changes = {"stale_stock": Coalesce("stale_stock", "stock"), "stock": F("stock") + units}
-        Variant.objects.filter(pk=variant.pk).update(**changes)
+        Variant.objects.filter(pk=variant.pk, stock__gte=-units).update(**changes)
     _moved(variant)
 
 
@@ -46,12 +46,13 @@ def _moved(variant: Variant) -> None:
 
 @dataclass(frozen=True)
 class Options:
-    """Every variant's id, product, and options as codes. The code 0 is no option."""
+    """Every variant's id, product, options as codes, and price. The code 0 is no option."""
 
     ids: np.ndarray
     product: np.ndarray
     size: np.ndarray
     colour: np.ndarray
+    cents: np.ndarray  # 0 where it has no price.
     codes: dict[str, int]
 
     def available(self) -> np.ndarray:
@@ -60,12 +61,20 @@ class Options:
 
 @stamps.kept_until_renewed(PRODUCTS)
 def options() -> Options:
-    rows, codes = list(Variant.objects.values_list("pk", "product", "size", "colour")), {"": 0}
+    price, codes = Coalesce("price", "product__price"), {"": 0}
     coded = [
-        (*row[:2], *(codes.setdefault(name_key(o), len(codes)) for o in row[2:])) for row in rows
+        (
+            pk,
+            product,
+            *(codes.setdefault(name_key(o), len(codes)) for o in named),
+            100 * (cost or 0),
+        )
+        for pk, product, *named, cost in Variant.objects.values_list(
+            "pk", "product", "size", "colour", price
+        )
     ]
-    ids, product, size, colour = np.array(coded, np.int64).reshape(-1, 4).T
-    return Options(ids, product, size, colour, codes)
+    ids, product, size, colour, cents = np.array(coded, np.int64).reshape(-1, 5).T
+    return Options(ids, product, size, colour, cents, codes)
 
 
 @stamps.kept_until_renewed(STOCK)

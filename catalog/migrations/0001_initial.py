@@ -249,12 +249,7 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.SmallIntegerField(
-                        choices=[
-                            (1, "extraction"),
-                            (2, "import"),
-                            (3, "consensus"),
-                            (4, "reviewer"),
-                        ]
+                        choices=[(2, "import"), (3, "consensus"), (4, "reviewer")]
                     ),
                 ),
                 ("values", stylespace.core.fields.IdsField()),
@@ -339,12 +334,7 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.SmallIntegerField(
-                        choices=[
-                            (1, "extraction"),
-                            (2, "import"),
-                            (3, "consensus"),
-                            (4, "reviewer"),
-                        ]
+                        choices=[(2, "import"), (3, "consensus"), (4, "reviewer")]
                     ),
                 ),
                 (

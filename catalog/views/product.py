@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import normalize_newlines
 
 from catalog import products
 from catalog.models import Product, Variant
@@ -42,6 +43,12 @@ class ProductForm(PricedForm):
             "composition": forms.Textarea({"rows": 1}),
             "description": forms.Textarea({"rows": 4}),
         }
+
+    def clean_composition(self) -> str:
+        return normalize_newlines(self.cleaned_data["composition"])
+
+    def clean_description(self) -> str:
+        return normalize_newlines(self.cleaned_data["description"])
 
 
 class VariantForm(PricedForm):

@@ -21,7 +21,7 @@ from stylespace.core import bulk, limits
 from stylespace.core.errors import Refused
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
-from stylespace.core.tables.report import Outcome
+from stylespace.core.tables.report import Outcome, worded_change
 from stylespace.core.tables.table import BadCell, Layout, Row, Table, ruined
 
 MEMBER_HEADINGS = "member|member id|customer|customer id|user|user id"
@@ -98,15 +98,28 @@ def _apply_members(records: Sequence[_MemberRecord], table: Table, write: bool) 
         member = stored.get(record.code) or Member(code=record.code)
         before = _spelled(member, taxonomy)
         vars(member).update(record.fields)
-        if member.pk and before == _spelled(member, taxonomy):
+        if member.pk and before == (after := _spelled(member, taxonomy)):
             outcomes[Outcome.UNCHANGED] += 1
             continue
+        if member.pk and not write:
+            table.report.add_change(member.code, *_differences(before, after))
         outcomes[Outcome.CHANGED if member.pk else Outcome.NEW] += 1
         changed.append(member)
     if write:
         bulk.save(Member, changed)
         boxes.cancel_for_inactive([member.pk for member in changed])
     return outcomes
+
+
+def _differences(before: tuple[Any, ...], after: tuple[Any, ...]) -> tuple[list[str], list[str]]:
+    changes, losses = [], []
+    for name, old, new in zip(MEMBER_HEADER, before, after, strict=True):
+        if old != new:
+            changes.append(worded_change(name, old, new))
+            losses += [name] * (new in (None, ""))
+            if name == "status" and old == Member.Status.ACTIVE:
+                changes.append("cancels any box that has not shipped")
+    return changes, losses
 
 
 def _spelled(member: Member, taxonomy: Taxonomy) -> tuple[Any, ...]:
@@ -131,7 +144,7 @@ def member_rows(members: Iterable[Member]) -> list[tuple[Any, ...]]:
 def _read_events(table: Table) -> list[_EventRecord]:
     products, numbers = skus.Skus(), {kind.label: kind.value for kind in Kind}
 
-    horizon = timezone.now() + timedelta(days=366)
+    horizon = timezone.now() + timedelta(days=1)
 
     def read(row: Row) -> _EventRecord:
         member, product = read_code(row), products.read(row)
@@ -140,7 +153,7 @@ def _read_events(table: Table) -> list[_EventRecord]:
         if (at := row.moment("at", "time")) is None:
             raise BadCell("at", "It has no date.")
         if at > horizon:
-            raise BadCell("at", f"{at:%Y-%m-%d} is more than a year from now.")
+            raise BadCell("at", f"{at:%Y-%m-%d} is in the future.")
         return _EventRecord(row.number, member, product, numbers[kind], at)
 
     first: dict[tuple[Any, ...], _EventRecord] = {}

@@ -58,17 +58,18 @@ class Fit:
             return shelf
         shop = listing.current()
         allowed = ~np.isin(shop.category, list(self.categories))
-        if self.member.budget is not None:
-            allowed &= shop.cents <= int(self.member.budget * 100)
         if self.values:
             allowed &= ~shop.found(Tag.objects.filter(value__in=self.values), "product")
-        if self.sizes:
+        if self.sizes or self.member.budget is not None:
             variants = stock.options()
-            available = variants.available()
+            hers = variants.available()
+            if self.member.budget is not None:
+                hers &= variants.cents <= int(self.member.budget * 100)
+            categories = shop.category.take(variants.product, mode="clip")
             for category, sizes in self.sizes.items():
                 codes = [variants.codes.get(size, 0) for size in ("", *sizes, *FITS_ALL)]
-                fitting = shop.among(variants.product[available & np.isin(variants.size, codes)])
-                allowed &= fitting | (shop.category != category)
+                hers &= np.isin(variants.size, codes) | (categories != category)
+            allowed &= shop.among(variants.product[hers])
         return shelf & allowed[: len(shelf)]
 
     def likely_checked(self) -> np.ndarray:

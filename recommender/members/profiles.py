@@ -1,5 +1,6 @@
 """A member's profile, as it is written in files and forms, and her right to her data."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,11 +8,12 @@ from django.db import IntegrityError, transaction
 
 from catalog.products import plain_size
 from catalog.taxonomy.index import Taxonomy
-from recommender.boxes import boxes
+from recommender.boxes import boxes, suggesting
 from recommender.models import Box, BoxItem, Event, Member
 from recommender.space import jobs
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
+from stylespace.core.models import Import, Job
 from stylespace.core.names import name_key
 from stylespace.core.turns import take_turn
 
@@ -35,8 +37,8 @@ def read_sizes(pairs: Pairs, taxonomy: Taxonomy) -> dict[str, list[str]]:
     for name, size in pairs:
         if not (category := taxonomy.find_category(name)):
             raise Refused(f"Write each size as “Rings: 7”. No category is called “{name}”.")
-        if size:
-            sizes.setdefault(str(category.pk), set()).add(plain_size(size))
+        for one in filter(None, re.split(r"\s*,(?!(?:5|25|75)\b)\s*", size)):  # “7,5” is one size.
+            sizes.setdefault(str(category.pk), set()).add(plain_size(one))
     return {pk: sorted(own) for pk, own in sizes.items()}
 
 
@@ -129,5 +131,11 @@ def erase(member: Member) -> None:
                 "She still has a box. Close it first, so that its pieces are accounted for."
             )
         boxes.cancel(box, None)
+    Job.objects.filter(name=suggesting.JOB.name, outcome__contains=str(member)).update(outcome="")
+    for entry in Import.objects.filter(kind="members").exclude(report={}):
+        entry.report["changes"] = [
+            c for c in entry.report.get("changes", ()) if c[0] != member.code
+        ]
+        entry.save(update_fields=["report"])
     member.delete()
     want(jobs.BEHAVIOUR)

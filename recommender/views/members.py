@@ -158,7 +158,7 @@ def erase(request: Request, pk: int) -> HttpResponse:
 
     lead = (
         f"This deletes her profile, {member.events.count():,} events, "
-        f"{member.boxes.count():,} boxes, {member.comments.count():,} comments "
+        f"{member.boxes.count():,} box(es), {member.comments.count():,} comment(s) "
         "and all notes, and cannot be undone."
     )
     return form_page(

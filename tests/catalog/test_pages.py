@@ -86,3 +86,10 @@ def test_an_edit_never_silently_overwrites_a_newer_one(admin):
     load("products", "sku,stock\nA,7\n")
     assert "Someone else changed this" in admin.post(address, form).text
     assert export("products", "title", "stock")[0] == ("Crème Ring", "7")
+
+
+def test_saving_a_product_unedited_keeps_its_line_breaks(admin):
+    load("products", 'sku,description\nA,"One\nTwo"\n')
+    address = f"/catalogue/{Product.objects.get(sku='A').pk}/edit/"
+    admin.post(address, filled(admin.get(address), description="One\r\nTwo"))
+    assert Product.objects.get(sku="A").description == "One\nTwo"

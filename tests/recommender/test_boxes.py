@@ -3,15 +3,17 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from catalog import products
 from catalog.models import Variant
 from recommender.boxes import boxes, feedback, suggesting
 from recommender.boxes.feedback import Verdict
 from recommender.members import due
 from recommender.models import Box, Event
+from recommender.space import snapshot
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.running import finish_owed
-from tests.helpers import export, load
+from tests.helpers import export, export_text, load
 from tests.recommender.conftest import SHELF, contents, member, product
 
 pytestmark = pytest.mark.usefixtures("shelf")
@@ -205,3 +207,47 @@ def test_unchecked_favourites_do_not_crowd_out_a_suggestion(sam):
     )
     finish_owed()
     assert suggesting.suggest(member(), sam).items.count() == 3
+
+
+def buy(sam, sku, code="m"):
+    [item] = shipped(sam, sku, code=code)
+    feedback.give(item.box, {item.pk: Verdict(None, "bought", None)})
+
+
+def test_our_own_export_does_not_let_an_old_figure_bring_a_piece_back(sam):
+    buy(sam, "hoop")
+    assert load("products", export_text("products")).changed == 0
+    load("products", SHELF)
+    assert units("hoop") == [(0, 0)]
+
+
+def test_any_new_figure_is_a_restock(sam):
+    buy(sam, "cuff")
+    buy(sam, "cuff", "other")
+    load("products", "sku,stock\ncuff,1\n")
+    assert units("cuff") == [(1, 1)]
+
+
+def test_a_restock_by_hand_is_the_new_figure_to_pass_over(sam):
+    buy(sam, "hoop")
+    variant = product("hoop").variants.get()
+    variant.stock = 10
+    products.save(product("hoop"), [variant], "Earrings")
+    buy(sam, "hoop", "other")
+    load("products", "sku,stock\nhoop,10\n")
+    assert units("hoop") == [(9, 9)]
+
+
+def test_a_sale_that_the_shop_took_off_first_leaves_nothing_below_zero(sam):
+    [item] = shipped(sam, "hoop")
+    load("products", "sku,stock\nhoop,0\n")
+    feedback.give(item.box, {item.pk: Verdict(None, "bought", None)})
+    assert units("hoop") == [(0, 0)]
+
+
+def test_a_stock_list_changes_the_lists_and_keeps_the_snapshot():
+    kept = snapshot.current()
+    load("products", "sku,stock\nhoop,0\n")
+    assert snapshot.current() is kept
+    listed = {sku for (sku,) in export("recommendations", "sku")}
+    assert {"hoop", "cuff"} & listed == {"cuff"}

@@ -1,6 +1,8 @@
 import json
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from catalog import tags
 from catalog.models import Attribute, Source, Value
@@ -8,6 +10,8 @@ from catalog.taxonomy import restructuring
 from recommender.boxes import suggesting
 from recommender.models import Comment, Event, Member, Showing
 from stylespace.core import tokens
+from stylespace.core.jobs.running import finish_owed
+from stylespace.core.models import Import, Job
 from tests.helpers import export, export_text, load, problems
 from tests.recommender.conftest import contents, member, product
 
@@ -167,3 +171,44 @@ def test_bulk_errors_name_their_rows(storefront):
     assert storefront("POST", "members/", {"member": "m", "exclusion": []}).json()["fields"] == {
         "0": {"exclusion": ["No such field."]}
     }
+
+
+@pytest.mark.parametrize(
+    ("typed", "sizes"), [("7, 8", "7; Rings: 8"), ("7,8", "7; Rings: 8"), ("7,5", "7.5")]
+)
+def test_a_comma_parts_sizes_unless_it_is_a_decimal_one(typed, sizes):
+    load("members", f'member,sizes\nm,"Rings: {typed}"\n')
+    assert export("members", "sizes")[0] == (f"Rings: {sizes}",)
+
+
+def test_the_budget_is_held_against_the_price_of_her_size():
+    load("products", "sku,size,price\nring,6,40\nring,7,400\n")
+    load("members", "member,budget\nm,50\nother,50\n")
+    assert [row for row in export("recommendations", "member", "sku") if "ring" in row] == [
+        ("other", "ring")
+    ]
+
+
+def test_the_preview_names_an_exclusion_that_would_go():
+    load("members", "member,exclusions\nm,Metal: Nickel\n")
+    report = load("members", "member,exclusions\nm,\n")
+    assert report.changes == [("m", "exclusions: Metal: Nickel → nothing")]
+    assert report.losses == {"exclusions": 1}
+
+
+def test_an_event_from_next_week_is_refused():
+    day = timezone.localdate() + timedelta(days=7)
+    assert "in the future" in problems("events", f"member,sku,kind,at\nm,hoop,loved,{day}\n")[0]
+
+
+def test_an_erased_members_name_leaves_the_reports_of_jobs_and_imports(admin):
+    load("members", "member,name,budget\nm,Made-up Name,1\n")
+    admin.post("/desk/drafts/")
+    finish_owed()
+
+    def naming():
+        return ["Made-up Name" in str([*model.objects.values()]) for model in (Job, Import)]
+
+    assert naming() == [True, True]
+    admin.post(f"{member().get_absolute_url()}erase/", {"code": "m"})
+    assert naming() == [False, False]

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Model
-from django.utils.text import Truncator
 
 from catalog.models import Photo, Variant
+from stylespace.core.tables.report import worded_change
 
 States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
 _DERIVED = {"search", "in_stock", "cover", "position", "error", "state", "stale_stock"}
@@ -15,6 +15,12 @@ _UNSHOWN = {"category_id": "category", "digest": "photo", "description": "descri
 
 def state(row: Model) -> dict[str, Any]:
     return {name: value for name, value in vars(row).items() if name != "_state"}
+
+
+def only_stock(was: States, rows: Sequence[Model]) -> bool:
+    blank = dict.fromkeys(("stock", "stale_stock", "in_stock"))
+    now = {(type(row), row.pk): state(row) | blank for row in rows}
+    return now == {key: fields | blank for key, fields in was.items()}
 
 
 def describe(
@@ -34,7 +40,7 @@ def describe(
             if name in _UNSHOWN:
                 changes.append(_UNSHOWN[name])
             else:
-                changes.append(f"{name}{of}: {_shown(old)} → {_shown(new)}")
+                changes.append(worded_change(name + of, old, new))
             if new in (None, "") and (name, noun) != ("price", "variant"):
                 losses.append(_UNSHOWN.get(name, name))
     for model, _ in was.keys() - {(type(row), row.pk) for row in rows}:
@@ -45,7 +51,3 @@ def describe(
     ]
     losses += ["imported tag" for given in answers.values() if not given]
     return list(dict.fromkeys(changes + ["keywords"] * keywords)) or ["bookkeeping only"], losses
-
-
-def _shown(value: object) -> str:
-    return "nothing" if value in (None, "") else Truncator(str(value)).chars(40)

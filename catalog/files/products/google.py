@@ -70,7 +70,9 @@ def _read(row: Row, record: ProductRecord) -> None:
     if table.has("price"):
         sale = None if row.raw("sale dates") else records.read_price(row, "sale price")
         variant["price"] = records.read_price(row) if sale is None else sale
-    if (available := row.choice("availability", _AVAILABLE)) is not None or row.raw("stock"):
+    if (available := row.choice("availability", _AVAILABLE)) and not table.has("stock"):
+        variant[records.AVAILABLE] = True
+    elif available is not None or row.raw("stock"):
         variant["stock"] = 0 if available is False else row.whole("stock")
     record.variants, record.all_variants = [variant], True
     record.pictures = records.read_pictures(row, "image", "more images")

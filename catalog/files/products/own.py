@@ -2,6 +2,7 @@
 
 from catalog.files import lists, skus
 from catalog.files.products import records
+from catalog.files.products.exporting import HEADER
 from catalog.files.products.records import ProductRecord
 from catalog.taxonomy.index import NONE
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
@@ -54,7 +55,11 @@ def _refuse_remarks(row: Row, sku: str) -> None:
 
 
 def _read_all(table: Table) -> list[ProductRecord]:
-    return records.gather(table, lambda row: row.name("sku", required=True), _read)
+    products = records.gather(table, lambda row: row.name("sku", required=True), _read)
+    exported = all(map(table.has, HEADER))
+    for product in products:
+        product.exported = exported
+    return products
 
 
 LAYOUT = Layout(

@@ -18,6 +18,7 @@ from stylespace.core.tables.numbers import currency_code
 from stylespace.core.tables.table import BadCell, Row, Table, ruined
 
 Fields = dict[str, Any]
+AVAILABLE = "available"  # In place of a variant's stock, where a file has no column for figures.
 
 
 @dataclass(slots=True)
@@ -40,7 +41,8 @@ class ProductRecord:
     all_tags: bool = False  # Imported tags of attributes that the file does not name are removed.
     keywords: list[str] | None = None
     pictures: list[Picture] | None = None
-    partial: bool = False  # It holds only variants, so the product must exist.
+    partial: bool = False  # It only adds variants or photos, so the product must exist.
+    exported: bool = False  # It has all our own columns, so its stock is no count from outside.
     scopes: dict[str, set[str]] = field(default_factory=dict)  # Categories, for attributes it adds.
     several: frozenset[str] = frozenset()  # Attributes that the file gives several values at once.
 

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 
 from catalog.files import lists
 from catalog.files.products import own, records
 from catalog.files.products.records import Fields, ProductRecord
 from stylespace.core.names import name_key, words
-from stylespace.core.tables.table import Layout, Row, Table
+from stylespace.core.tables.table import BadCell, Layout, Row, Table
 
 _METAFIELD = re.compile(r"(.+) \(product\.metafields\.([\w-]+)\.[\w-]+\)")
 _TAG = "tag: "
@@ -29,31 +30,31 @@ def _metafield(heading: str) -> str | None:
 class _Reader:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.option_names: dict[str, list[str]] = {}
+        # One row of a product has its title and option names. Sorting may have moved it down.
+        self.heads: dict[str, Row] = {}
+        for row in sorted(table.rows(), key=lambda row: not row.raw("title")):
+            with suppress(BadCell):  # The proper reading reports it.
+                self.heads.setdefault(row.name("sku"), row)
         self.untracked: set[str] = set()
         self.no_type: set[str] = set()
         self.disagreements: Counter[tuple[str, str]] = Counter()
 
     def read(self, row: Row, record: ProductRecord) -> None:
-        # Only a product's first row has its title and option names. The rest add to it.
-        if record.sku not in self.option_names:
-            self.option_names[record.sku] = [row.name(f"option {n} name") for n in "123"]
+        head = self.heads[record.sku]
+        record.partial = self.table.has("title") and not head.raw("title")
+        if describes := row.number == head.number and not record.partial:
             self._product(row, record)
-            record.variants = [self._variant(row, record.sku)]
-        elif any(row.raw(name) for name in _VARIANT_FIELDS):
-            record.variants = [self._variant(row, record.sku)]
+        if describes or any(row.raw(name) for name in _VARIANT_FIELDS):
+            record.variants = [self._variant(row, record)]
         # A file trimmed down for an update, or an inventory export, may list only some variants.
-        record.all_variants = all(map(self.table.has, ("option 1", "description", "price")))
+        whole = all(map(self.table.has, ("option 1", "description", "price")))
+        record.all_variants = whole and not record.partial
         record.pictures = records.read_pictures(row, "image", "variant image")
 
     def _product(self, row: Row, record: ProductRecord) -> None:
         record.fields = records.present(
             row, title=row.name, brand=row.name, description=lambda n: records.read_html(row, n)
         )
-        record.partial = self.table.has("title") and not record.fields["title"]
-        if record.partial:
-            record.fields = {}
-            return
         record.fields["status"] = row.choice("status", _STATUSES) or row.choice(
             "published", _PUBLISHED
         )
@@ -83,19 +84,22 @@ class _Reader:
             text = text.replace("-", " ")
         return lists.checked(name, re.split("[;\n]", text))
 
-    def _variant(self, row: Row, handle: str) -> Fields:
+    def _variant(self, row: Row, record: ProductRecord) -> Fields:
         variant = records.present(row, price=lambda _: records.read_price(row))
         if row.has("stock") and row.raw("stock") != "not stocked":
             variant["stock"] = row.whole("stock")
         if self.table.has("tracker") and not row.raw("tracker"):
             variant["stock"] = None
-            self.untracked.add(handle)
+            self.untracked.add(record.sku)
         if self.table.has("variant_sku"):
             # Shopify puts an apostrophe before digits, to keep spreadsheets off them.
             variant["sku"] = row.name("variant_sku").removeprefix("'")
         if self.table.has("option 1"):
             values = [row.name(f"option {n}") for n in "123"]
-            options = zip(self.option_names[handle], values, strict=True)
+            names = [self.heads[record.sku].name(f"option {n} name") for n in "123"]
+            if record.partial and values[0] and not names[0]:
+                raise BadCell("option 1", "No row of this product says what the option is called.")
+            options = zip(names, values, strict=True)
             variant |= records.sort_options(
                 [o for o in options if name_key(o[1]) != "default title"]
             )

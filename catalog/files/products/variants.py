@@ -1,9 +1,11 @@
 """Matching a file's variant rows with the variants that a product already has."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
-from catalog.files.products.records import Fields, ProductRecord
+from catalog.files.products.records import AVAILABLE, Fields, ProductRecord
 from catalog.models import Product, Variant
 from catalog.products import OPTION_FIELDS, variant_key
 from stylespace.core.names import name_key
@@ -20,8 +22,9 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
         usual_price = first_price
     if not rows:
         return stored or [Variant()]
+    fill = partial(_fill, exported=record.exported)
     if len(rows) == 1 and not _names_a_variant(rows[0]) and not record.all_variants:
-        return _apply_to_all(rows[0], stored or [Variant(price=usual_price)])
+        return _apply_to_all(rows[0], stored or [Variant(price=usual_price)], fill)
     # A product's stand-in variant gives way to the first real one.
     stand_in = stored[0] if len(stored) == 1 and not _is_real(stored[0]) else None
     free = _Unmatched(stored, [name for name in OPTION_FIELDS if name in rows[0]])
@@ -31,7 +34,7 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
         known = known or free.take(row, same_sku=False) or _renamed(row, rows, stored, free)
         if known is None and stand_in and free.remove(stand_in):
             known = stand_in
-        listed.append(_fill(known or Variant(price=usual_price), row))
+        listed.append(fill(known or Variant(price=usual_price), row))
     if not record.all_variants:
         return stored + [variant for variant in listed if variant.pk is None]
     lent = [variant for variant in stored if variant.out and variant not in listed]
@@ -67,28 +70,32 @@ def _without_bare_row(rows: list[Fields]) -> tuple[list[Fields], Decimal | None]
     return kept, next(iter(prices), None)
 
 
-def _apply_to_all(row: Fields, variants: list[Variant]) -> list[Variant]:
+def _apply_to_all(
+    row: Fields, variants: list[Variant], fill: Callable[[Variant, Fields], Variant]
+) -> list[Variant]:
     if len(variants) > 1 and row.get("stock") is not None:
         raise BadCell(
             "stock", f"The product has {len(variants)} variants. Say which has this stock."
         )
-    shared = ("price", "stock") if len(variants) == 1 else ("price",)
+    shared = ("price", "stock", AVAILABLE) if len(variants) == 1 else ("price",)
     return [
-        _fill(variant, {name: row[name] for name in shared if name in row}) for variant in variants
+        fill(variant, {name: row[name] for name in shared if name in row}) for variant in variants
     ]
 
 
 def lags(variant: Variant, figure: int | None) -> bool:
-    """Whether this figure has yet to hear of units that were bought or written off here."""
-    if figure is None or variant.stale_stock is None or variant.stock is None:
-        return False
-    return figure == variant.stale_stock or variant.stock < figure < variant.stale_stock
+    """Whether it is still the figure from before units were bought or written off here."""
+    return figure is not None and figure == variant.stale_stock
 
 
-def _fill(variant: Variant, row: Fields) -> Variant:
+def _fill(variant: Variant, row: Fields, exported: bool = False) -> Variant:
     for name, value in row.items():
+        if name == AVAILABLE:  # It ends an earlier “sold out”, and leaves a count alone.
+            if variant.stock == 0 and variant.stale_stock is None:
+                variant.stock = None
+            continue
         if name == "stock" and variant.stale_stock is not None:
-            if lags(variant, value):
+            if lags(variant, value) or (exported and value == variant.stock):
                 continue
             variant.stale_stock = None
         if name not in OPTION_FIELDS or name_key(value) != name_key(getattr(variant, name)):

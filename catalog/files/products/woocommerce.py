@@ -33,6 +33,10 @@ def _is_variation(row: Row) -> bool:
     return "variation" in row.raw("kind of row").lower()
 
 
+def _is_pooled(row: Row) -> bool:
+    return row.raw("stock").lower() == "parent"
+
+
 class _Reader:
     """A variation may come before its parent and name it by id, so the file is skimmed first."""
 
@@ -42,11 +46,14 @@ class _Reader:
         self.by_id: dict[str, str] = {}
         self.parents: dict[str, Row] = {}
         self.varied: dict[str, set[str]] = defaultdict(set)
+        self.pooled: dict[str, list[int]] = defaultdict(list)
         for row in sorted(table.rows(), key=_is_variation):
             with suppress(BadCell):  # The proper reading reports it.
                 sku = self.sku(row)
                 if _is_variation(row):
                     self.varied[sku] |= {name_key(name) for name, _ in self._attributes(row)}
+                    if _is_pooled(row) and row.raw("status") != "0":
+                        self.pooled[sku].append(row.number)
                 else:
                     self.by_id[f"id:{row.name('id')}"] = sku
                     self.parents.setdefault(sku, row)
@@ -113,12 +120,22 @@ class _Reader:
             sale = None if timed else records.read_price(row, "sale price")
             variant["price"] = records.read_price(row) if sale is None else sale
         if self.table.has("stock", "in stock"):
-            counted = self.parents.get(sku) if row.raw("stock").lower() == "parent" else row
-            stock = counted.whole("stock") if counted else None
+            stock = self._share(row, sku) if _is_pooled(row) else row.whole("stock")
             disabled = _is_variation(row) and row.raw("status") == "0"
             sold_out = row.choice("in stock", _IN_STOCK) is False and (stock or 1) > 0
-            variant["stock"] = 0 if disabled or sold_out else stock
+            if disabled or sold_out or self.table.has("stock"):
+                variant["stock"] = 0 if disabled or sold_out else stock
+            else:
+                variant[records.AVAILABLE] = True
         return variant
+
+    def _share(self, row: Row, sku: str) -> int | None:
+        """Giving each variation its parent's whole figure would promise every unit many times."""
+        units = self.parents[sku].whole("stock") if sku in self.parents else None
+        if units is None or row.number not in (pool := self.pooled[sku]):
+            return None if units is None else 0
+        self.table.note("Stock that is counted on a parent is shared out among its variations.")
+        return units // len(pool) + (pool.index(row.number) < units % len(pool))
 
 
 def _read_all(table: Table) -> list[ProductRecord]:

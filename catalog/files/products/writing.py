@@ -10,13 +10,13 @@ from django.db.models import Model, QuerySet
 from catalog import photos, signals, tags
 from catalog.files.products import differences, pictures, variants
 from catalog.files.products.differences import States, state
-from catalog.files.products.records import ProductRecord
+from catalog.files.products.records import Picture, ProductRecord
 from catalog.files.skus import ruined_cause
 from catalog.models import Answer, Attribute, Keyword, Photo, Product, Source, Tag, Variant
 from catalog.products import derive
 from catalog.tags import Given, ProductKeyword
 from catalog.taxonomy.growing import GrowingTaxonomy
-from stylespace.core import bulk
+from stylespace.core import bulk, stamps
 from stylespace.core.errors import Refused
 from stylespace.core.names import name_key
 from stylespace.core.tables.report import Outcome
@@ -114,7 +114,9 @@ def _revise(
         if value is not None:  # An empty status or date says nothing.
             setattr(product, name, value)
     if record.pictures is not None:
-        draft.photos = pictures.match(record.pictures, draft.photos, table)
+        kept = [Picture(p.source, p.digest, p.error) for p in draft.photos if p.source]
+        listed = [*kept, *record.pictures] if record.partial else record.pictures
+        draft.photos = pictures.match(listed, draft.photos, table)
     keywords = [name for (name,) in stored.keywords[product.pk]]
     if record.keywords is not None and {*map(name_key, keywords)} != {
         *map(name_key, record.keywords)
@@ -183,6 +185,9 @@ def _write(drafts: list[_Draft], before: States) -> None:
         before.get((Product, d.product.pk), {}).get("category_id", 0) != d.product.category_id
         for d in drafts
     )
+    only_stock = all(
+        d.keywords is None and not d.answers for d in drafts
+    ) and differences.only_stock(before, [row for draft in drafts for row in draft.rows()])
     save(Product, (draft.product for draft in drafts))
     for draft in drafts:
         for variant in draft.variants:
@@ -190,6 +195,9 @@ def _write(drafts: list[_Draft], before: States) -> None:
         for photo in draft.photos:
             photo.product_id = draft.product.pk
     save(Variant, (variant for draft in drafts for variant in draft.variants))
+    if only_stock:  # It comes often, and must not cost every process its snapshot.
+        stamps.renew(signals.STOCK)
+        return
     save(Photo, (photo for draft in drafts for photo in draft.photos))
     photos.refresh_covers([d.product.pk for d in drafts if d.photos or d.product.cover])
     keywords = {d.product.pk: d.keywords for d in drafts if d.keywords is not None}

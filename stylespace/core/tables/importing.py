@@ -128,7 +128,9 @@ def resume(entry: Import) -> None:
 
 
 def discard(entry: Import) -> None:
-    if not Import.objects.filter(pk=entry.pk, state__in=[State.CHECKED, State.REFUSED]).delete()[0]:
+    """Of an import that failed, what was written stays."""
+    at_rest = [State.CHECKED, State.REFUSED, State.FAILED]
+    if not Import.objects.filter(pk=entry.pk, state__in=at_rest).delete()[0]:
         raise Refused("This import has already started.")
     entry.file.delete(save=False)
 

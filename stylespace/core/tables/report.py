@@ -4,7 +4,16 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from django.utils.text import Truncator
+
+from stylespace.core.names import name_key
+
 KEPT = 1_000
+
+
+def worded_change(field: str, *old_and_new: object) -> str:
+    shown = ("nothing" if v in (None, "") else Truncator(str(v)).chars(40) for v in old_and_new)
+    return f"{field}: {' → '.join(shown)}"
 
 
 class Outcome(StrEnum):
@@ -64,7 +73,10 @@ class Report:
 
     def add_names(self, added: dict[str, list[str]]) -> None:
         for kind, names in added.items():
-            self.added[kind] = list(dict.fromkeys([*self.added.get(kind, []), *names]))[:KEPT]
+            first: dict[str, str] = {}
+            for name in (*self.added.get(kind, []), *names):
+                first.setdefault(name_key(name), name)
+            self.added[kind] = list(first.values())[:KEPT]
 
     @property
     def remarks(self) -> list[str]:

@@ -114,3 +114,44 @@ def test_a_google_feed_imports_as_it_is(content):
         ("a", "M", "0", "6800.00"),
     ]
     assert load("products", content).unchanged == 2
+
+
+def test_a_sorted_shopify_export_is_the_same_shop():
+    load("products", OLD + SHOPIFY)
+    before = sorted(export("products", "sku", "title", "size", "colour", "stock", "price"))
+    ending, *rows = SHOPIFY.splitlines(True)
+    load("products", OLD + ending + "".join(reversed(rows)))
+    assert sorted(export("products", "sku", "title", "size", "colour", "stock", "price")) == before
+
+
+def test_shopify_rows_with_no_title_only_add():
+    load("products", OLD + SHOPIFY)
+    photo, size = "band,,,,,,,,,,,,,,https://shop.invalid/3.jpg", "band,,,,,,Size,8,,,,shopify,1,9,"
+    for rows in (photo, f"{size}\n{photo}"):
+        assert not load("products", f"{OLD}\n{rows}\n").losses
+    band = Product.objects.get(sku="band")
+    assert sorted(band.variants.values_list("size", "stock")) == [("7", 3), ("7.5", 0), ("8", 1)]
+    assert band.photos.count() == 3
+    assert (
+        "what the option is called" in problems("products", f"{OLD}\n{size.replace('Size', '')}")[0]
+    )
+
+
+def test_a_woocommerce_parents_stock_is_not_multiplied():
+    rows = "".join(f"variation,r{size},Ring,parent,r,Size,{size}\n" for size in (6, 7, 8))
+    header = "Type,SKU,Name,Stock,Parent,Attribute 1 name,Attribute 1 value(s)\n"
+    load("products", f"{header}variable,r,Ring,4,,Size,\n{rows}")
+    assert export("products", "size", "stock") == [("6", "2"), ("7", "1"), ("8", "1")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,title,availability,price\na,A,in stock,5 USD\nb,B,in stock,5 USD\n",
+        "Type,SKU,Name,In stock?,Regular price\nsimple,a,A,1,5\nsimple,b,B,1,5\n",
+    ],
+)
+def test_in_stock_with_no_figure_keeps_a_count_and_ends_a_sold_out(content):
+    load("products", "sku,title,stock\na,A,3\nb,B,0\n")
+    load("products", content)
+    assert export("products", "sku", "stock") == [("a", "3"), ("b", "")]

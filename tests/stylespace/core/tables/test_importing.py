@@ -62,3 +62,12 @@ def test_a_stopped_import_carries_on_from_its_cursor(admin, upload, monkeypatch)
     assert written == ["m1", "m2", "m2", "m3"]
     assert export("members", "member") == [("m1",), ("m2",), ("m3",)]
     assert Import.objects.get().report["new"] == 3
+
+
+def test_a_failed_import_is_discarded_with_its_file(admin, upload):
+    address = upload("member\nm1\n", "members")
+    Import.objects.update(state=Import.State.FAILED)
+    file = Import.objects.get().file
+    decide(admin, address, "discard")
+    assert not Import.objects.exists()
+    assert not file.storage.exists(file.name)
