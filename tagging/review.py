@@ -24,7 +24,9 @@ def waiting() -> list[Question]:
     """Flagged questions, then disputed ones an attribute at a time."""
     taxonomy = index.current()
     reviewed = Answer.objects.filter(product=OuterRef("product"), source=Source.REVIEWER)
-    disputed = Answer.objects.filter(disputed=True, product__status=Product.Status.ACTIVE)
+    # As a join, SQLite would start from the products and pass over the index of disputes.
+    active = Product.objects.filter(pk=OuterRef("product"), status=Product.Status.ACTIVE)
+    disputed = Answer.objects.filter(Exists(active), disputed=True)
     disputed = disputed.filter(~Exists(reviewed.filter(attribute=OuterRef("attribute"))))
     merged = [pk for pk, attribute in taxonomy.all_attributes.items() if attribute.merged_into_id]
 
