@@ -83,15 +83,20 @@ def through_the_api(shop):
     took = time.perf_counter() - started
     print(f"200 edits in {took:.1f} s: {settled() - before} rebuild(s)")
 
-    address = "/api/v1/members/M00001/recommendations/"
-    listed = admin.json(address)
-    sku = listed[0]["sku"]
+    def ranking():  # Without the reasons, which name her tags live and so change at once.
+        found = admin.json("/api/v1/members/M00001/recommendations/")
+        return [(row["sku"], row["score"]) for row in found]
+
+    owed = "from stylespace.core.jobs.running import owed; print(owed().count())"
+    eventually(lambda: shop.python(owed) == "0", 600)  # Or another job might change her list.
+    listed = ranking()
+    sku = listed[0][0]
     pk = shop.python(
         f"from catalog.models import Product as P; print(P.objects.get(sku={sku!r}).pk)"
     )
     started = time.perf_counter()
     overrule(int(pk), 6)
-    eventually(lambda: admin.json(address) != listed, pause=0.05)
+    eventually(lambda: ranking() != listed, pause=0.05)
     print(f"a tag edit reached the candidates in {time.perf_counter() - started:.1f} s")
 
 
