@@ -10,7 +10,7 @@ from catalog.files.products.records import Fields, ProductRecord
 from stylespace.core.names import name_key, words
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
 
-_METAFIELD = re.compile(r"(.+) \(product\.metafields\.([\w-]+)\.[\w-]+\)")
+_METAFIELD = re.compile(r"(.+) \(product\.metafields\.([\w-]+)\.[\w-]+\)", re.IGNORECASE)
 _TAG = "tag: "
 _STATUSES = own.STATUSES | {"unlisted": "draft"}
 _PUBLISHED = dict.fromkeys(["true", "yes", "1"], "active") | dict.fromkeys(
@@ -22,7 +22,11 @@ _VARIANT_FIELDS = ("option 1", "variant_sku", "price", "stock")
 def _metafield(heading: str) -> str | None:
     """Shopify's and the shop's own metafields describe the piece; those of apps do not."""
     found = _METAFIELD.fullmatch(heading)
-    if found and found[2] in ("shopify", "custom") and records.option_field(found[1]) != "size":
+    if (
+        found
+        and found[2].lower() in ("shopify", "custom")
+        and records.option_field(found[1]) != "size"
+    ):
         return _TAG + found[1]
     return None
 
@@ -80,7 +84,7 @@ class _Reader:
         text = row.text(name)
         if len(text) > 200 or text.startswith(("{", "[", "gid:", "http")):  # Prose, JSON or a link.
             return []
-        if ".metafields.shopify." in self.table.heading(name):  # These are handles: “rose-gold”.
+        if ".metafields.shopify." in self.table.heading(name).lower():  # Handles: “rose-gold”.
             text = text.replace("-", " ")
         return lists.checked(name, re.split("[;\n]", text))
 

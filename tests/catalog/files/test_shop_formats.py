@@ -116,6 +116,11 @@ def test_a_google_feed_imports_as_it_is(content):
     assert load("products", content).unchanged == 2
 
 
+def test_a_metafields_heading_is_read_in_any_case():
+    load("products", "HANDLE,TITLE,METAL (PRODUCT.METAFIELDS.SHOPIFY.METAL)\na,A,rose-gold\n")
+    assert tags_of("a") == {"METAL: rose gold"}
+
+
 def test_a_sorted_shopify_export_is_the_same_shop():
     load("products", OLD + SHOPIFY)
     before = sorted(export("products", "sku", "title", "size", "colour", "stock", "price"))
