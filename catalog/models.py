@@ -1,5 +1,7 @@
 """What the shop sells, and how it is described."""
 
+from decimal import Decimal
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -120,6 +122,9 @@ class Product(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("product", args=[self.pk])
+
+    def price_of(self, variant: "Variant") -> Decimal | None:
+        return self.price if variant.price is None else variant.price
 
     @property
     def offerable(self) -> bool:

@@ -11,7 +11,7 @@ from catalog import changes, signals
 from catalog.models import Product, Variant
 from catalog.taxonomy.growing import GrowingTaxonomy
 from stylespace.core.bulk import chunks
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Refused, fingerprint
 from stylespace.core.models import User
 from stylespace.core.names import name_key, words
 from stylespace.core.turns import take_turn
@@ -35,7 +35,7 @@ def variant_key(variant: Variant) -> tuple[str, ...]:
 
 def derive(product: Product, variants: Sequence[Variant], keywords: Iterable[str]) -> None:
     """Sets what follows from the variants. Where prices differ, each keeps its own."""
-    prices = [product.price if variant.price is None else variant.price for variant in variants]
+    prices = [product.price_of(variant) for variant in variants]
     product.price = min((price for price in prices if price is not None), default=None)
     for variant, price in zip(variants, prices, strict=True):
         variant.price = price if len(set(prices)) > 1 else None
@@ -82,6 +82,11 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
     except IntegrityError:
         raise Refused(f"Another product has the SKU {product.sku}.") from None
     return product
+
+
+def seen(product: Product) -> str:
+    """What an edit carries, to find out whether the product has changed since it was read."""
+    return fingerprint(product, *product.variants.all())
 
 
 def set_status(products: Sequence[int], status: str, user: User | None) -> str:

@@ -64,7 +64,7 @@ def winning(
     def precedence(answer: tuple[int, int, Ids]) -> tuple[bool, int, bool]:
         attribute, source, values = answer
         own = not taxonomy.all_attributes[attribute].merged_into_id
-        return not (taxonomy.awaits_retag(values) or taxonomy.is_void(values)), source, own
+        return not taxonomy.is_outdated(values), source, own
 
     ranked = sorted(answers, key=precedence)
     return {taxonomy.attribute(pk).pk: (source, values) for pk, source, values in ranked}

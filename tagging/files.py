@@ -132,9 +132,7 @@ def _apply(records: Sequence[_Record], table: Table, write: bool) -> Counter[Out
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    products = sorted(
-        row for row in Product.objects.values_list("sku", "pk") if wanted.keeps(row[0])
-    )
+    products = wanted.among(Product.objects.values_list("sku", "pk"))
     columns = (
         "product",
         "attribute",

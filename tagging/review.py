@@ -58,7 +58,7 @@ def known_answers(products: Any) -> dict[int, dict[int, Ids]]:
         product: {
             attribute: taxonomy.resolved(values)
             for attribute, (_, values) in tags.winning(taxonomy, own).items()
-            if not (taxonomy.awaits_retag(values) or taxonomy.is_void(values))
+            if not taxonomy.is_outdated(values)
         }
         for product, own in grouped(answers, "product", "attribute", "source", "values").items()
     }

@@ -25,14 +25,9 @@ from stylespace.core.api.shapes import (
     row_ids,
     shape,
 )
-from stylespace.core.errors import Refused, Stale, fingerprint
+from stylespace.core.errors import Refused, Stale
 from stylespace.core.templatetags.pages import money
 from stylespace.core.turns import take_turn
-
-
-def _fingerprint(product: Product) -> str:
-    return fingerprint(product, *product.variants.all())
-
 
 _TILE = "id sku title category brand price status in_stock listed_at cover"
 Tile = model_shape("ProductTile", Product, _TILE)
@@ -95,7 +90,7 @@ def _filters(call: Call) -> Filters:
 def _whole(sku: str) -> Product:
     product = get_object_or_404(Product, sku=sku)
     vars(product).update(
-        seen=_fingerprint(product),
+        seen=products.seen(product),
         keyword_names=list(product.keywords.order_by("key").values_list("name", flat=True)),
     )
     return product
@@ -130,7 +125,7 @@ def create(call: Call) -> Product:
 def edit(call: Call, sku: str) -> Product:
     take_turn()
     product = get_object_or_404(Product, sku=sku)
-    if "seen" in call.typed and call.typed["seen"] != _fingerprint(product):
+    if "seen" in call.typed and call.typed["seen"] != products.seen(product):
         raise Stale
     return _save(product, {variant.pk: variant for variant in product.variants.all()}, call.typed)
 

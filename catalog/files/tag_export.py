@@ -11,9 +11,7 @@ from stylespace.core.tables.kinds import ExportKind, Wanted
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    products = sorted(
-        row for row in Product.objects.values_list("sku", "pk") if wanted.keeps(row[0])
-    )
+    products = wanted.among(Product.objects.values_list("sku", "pk"))
     for chunk in chunks(products):
         skus = {pk: sku for sku, pk in chunk}
         answers = Answer.objects.filter(product__in=skus).order_by("source")

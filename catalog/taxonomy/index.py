@@ -94,6 +94,10 @@ class Taxonomy:
     def awaits_retag(self, ids: Iterable[int]) -> bool:
         return any(self.value(pk).split for pk in ids)
 
+    def is_outdated(self, ids: Collection[int]) -> bool:
+        """Whether a split or a retirement has left an answer saying nothing sure."""
+        return self.awaits_retag(ids) or self.is_void(ids)
+
     def spelled(self, ids: Iterable[int]) -> str:
         """An answer in words."""
         return ", ".join(self.all_values[pk].name for pk in self.resolved(ids)) or "None of these"

@@ -13,7 +13,7 @@ from catalog import products
 from catalog.models import Product, Variant
 from catalog.taxonomy import index
 from stylespace.core import limits, panels
-from stylespace.core.errors import Refused, Stale, fingerprint
+from stylespace.core.errors import Refused, Stale
 from stylespace.core.pages import form_page, posted
 from stylespace.core.roles import Request, for_admins, for_staff
 from stylespace.core.turns import take_turn
@@ -80,7 +80,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
 @for_admins
 def edit(request: Request, pk: int | None = None) -> HttpResponse:
     product = Product() if pk is None else get_object_or_404(Product, pk=pk)
-    shown = {"category_name": product.category, "seen": _fingerprint(pk) if pk else ""}
+    shown = {"category_name": product.category, "seen": products.seen(product) if pk else ""}
     form = ProductForm(instance=product, initial=shown, **posted(request))
     variants = VariantForms(instance=product, **posted(request))
 
@@ -88,7 +88,7 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
     def save(form: ProductForm) -> HttpResponse:
         if pk:
             take_turn()
-            if _fingerprint(pk) != form.cleaned_data["seen"]:
+            if products.seen(Product.objects.get(pk=pk)) != form.cleaned_data["seen"]:
                 raise Stale
         if not variants.is_valid():
             raise Refused("Check the variants below.")
@@ -103,7 +103,3 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
 
     context = {"product": product, "variants": variants, "categories": index.current().categories}
     return form_page(request, form, save, "catalog/product_form.html", **context)
-
-
-def _fingerprint(pk: int) -> str:
-    return fingerprint(Product.objects.get(pk=pk), *Variant.objects.filter(product=pk))

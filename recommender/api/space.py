@@ -2,17 +2,14 @@
 
 from typing import Any
 
-import numpy as np
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from catalog.api.products import Tile
-from catalog.browsing import listing
 from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.candidates import evaluation
-from recommender.engine.clusters import dendrogram
 from recommender.models import MatchRule
 from recommender.space import clusters, jobs, rules, stages, tuning
 from recommender.space.similar import similar_to
@@ -92,7 +89,7 @@ def cluster_tree(call: Call) -> Any:
     """How the clusters join. The higher a join, the less alike its two sides."""
     if (found := clusters.read(**call.typed)) is None:
         return {"clusters": [], "lines": []}
-    drawn = dendrogram(found.tree, found.count, found.labels)
+    drawn = found.dendrogram()
     return {"clusters": (drawn.order + 1).tolist(), "lines": drawn.segments.tolist()}
 
 
@@ -106,9 +103,8 @@ def style_map(call: Call) -> Any:
     """Every active product that the space can place."""
     if (found := clusters.read(**call.typed)) is None:
         return []
-    ids = np.flatnonzero((found.labels >= 0) & (listing.current().status[: len(found.labels)] == 0))
-    places = found.stage["positions"][ids].astype(np.float64).round(3).tolist()
-    return list(zip(ids.tolist(), found.labels[ids].tolist(), places, strict=True))
+    ids, positions = found.on_the_map()
+    return list(zip(ids.tolist(), found.labels[ids].tolist(), positions.tolist(), strict=True))
 
 
 def _tuning() -> dict[str, Any]:

@@ -59,7 +59,8 @@ def add(member: Member, product: Product, stylist: User, variant_id: int | None 
     """Picked by hand, so her profile only warns. With no variant, it takes the one in her size."""
     box = draft_for(member, stylist)
     product.refresh_from_db()
-    check = Fit(member, index.current()).check([product])[product.pk]
+    fit = Fit(member, index.current())
+    check = fit.check([product])[product.pk]
     choices = list(product.variants.filter(pk=variant_id)) if variant_id else check.variants
     if not choices or product.status != Product.Status.ACTIVE:
         raise Refused(f"{product}: {(check.ruled_out or ['There is no such variant'])[0].lower()}.")
@@ -72,7 +73,7 @@ def add(member: Member, product: Product, stylist: User, variant_id: int | None 
     if (item := put(box, product, choices[0], suggested=False)) is None:
         raise Refused(f"The last {product} has just gone into another box.")
     item.variant = Variant.objects.get(pk=choices[0].pk)
-    item.accepted = Fit(member, index.current()).objections([item])[item.pk]
+    item.accepted = fit.objections([item])[item.pk]
     item.save()
     return item
 
@@ -88,7 +89,7 @@ def put(box: Box, product: Product, variant: Variant, suggested: bool) -> BoxIte
         size=variant.size,
         label=variant.label,
         sku=variant.sku or product.sku,
-        price=product.price if variant.price is None else variant.price,
+        price=product.price_of(variant),
         position=(box.items.aggregate(last=Max("position"))["last"] or 0) + 1,
         suggested=suggested,
         rank=rank,

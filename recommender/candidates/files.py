@@ -22,9 +22,7 @@ def rows_for(
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    members = sorted(
-        row for row in Member.objects.values_list("code", "pk") if wanted.keeps(row[0])
-    )
+    members = wanted.among(Member.objects.values_list("code", "pk"))
     if unknown := sorted(set(wanted.only or ()).difference(code for code, _ in members)):
         wanted.say(f"{len(unknown):,} listed member(s) are unknown, such as “{unknown[0]}”.")
     skus = Skus()

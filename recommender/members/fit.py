@@ -117,20 +117,17 @@ class Fit:
         return checks
 
     def _by_variants(self, product: Product, variants: list[Variant]) -> Check:
-        def price(variant: Variant) -> Decimal | None:
-            return product.price if variant.price is None else variant.price
-
         hers, budget = self.sizes.get(product.category_id or 0), self.member.budget
         stocked = [variant for variant in variants if variant.available]
         fitting = [v for v in stocked if not hers or name_key(v.size) in {"", *hers, *FITS_ALL}]
         fitting.sort(
             key=lambda v: (
                 not v.size,
-                budget is not None and (price(v) or 0) > budget,
+                budget is not None and (product.price_of(v) or 0) > budget,
                 -(v.free or 10**9),
             )
         )
-        check = Check(fitting, price(fitting[0]) if fitting else product.price)
+        check = Check(fitting, product.price_of(fitting[0]) if fitting else product.price)
         if not stocked or product.status != Product.Status.ACTIVE:
             check.variants = []
             check.ruled_out.append(_SHELF[0])
@@ -161,8 +158,7 @@ class Fit:
         def known(attribute: Attribute) -> bool:
             if attribute.pk in winners:
                 source, values = winners[attribute.pk]
-                outdated = taxonomy.awaits_retag(values) or taxonomy.is_void(values)
-                return not outdated and (attribute.pk, source) not in shaky
+                return not taxonomy.is_outdated(values) and (attribute.pk, source) not in shaky
             if any(taxonomy.all_values[pk].attribute_id == attribute.pk for pk in tagged):
                 return True
             if product.category_id and not taxonomy.in_scope(attribute, product.category_id):

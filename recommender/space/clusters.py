@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from catalog.browsing import listing
 from catalog.models import Product
 from catalog.taxonomy import index
 from recommender.engine import clusters
+from recommender.engine.clusters import Dendrogram
 from recommender.space import jobs, snapshot, stages
 from recommender.space.wording import word_for
 from stylespace.core.models import Role
@@ -25,15 +27,29 @@ class Cluster(NamedTuple):
     samples: list[int]
 
 
+def tree_in(stage: stages.Arrays) -> stages.Arrays:
+    return {key[5:]: array for key, array in stage.items() if key.startswith("tree_")}
+
+
 class Clustering:
     """`labels` is by product id, and is -1 for a product that the space cannot place."""
 
     def __init__(self, by: str, stage: stages.Arrays, count: int = 0) -> None:
         self.by, self.stage, figures = by, stage, stages.figures(jobs.MAPS[by])
-        self.tree = {key[5:]: array for key, array in stage.items() if key.startswith("tree_")}
+        self.tree = tree_in(stage)
         self.count, self.labels, self._names = figures["count"], stage["labels"], figures["names"]
         if count and count != self.count:
             self.count, self.labels, self._names = count, clusters.cut(self.tree, count), {}
+
+    def on_the_map(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ids of the active products that it places, and their positions."""
+        ids = np.flatnonzero(
+            (self.labels >= 0) & (listing.current().status[: len(self.labels)] == 0)
+        )
+        return ids, self.stage["positions"][ids].astype(np.float64).round(3)
+
+    def dendrogram(self) -> Dendrogram:
+        return clusters.dendrogram(self.tree, self.count, self.labels)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -72,6 +88,10 @@ def _distinct(terms: list[str]) -> list[str]:
     ]
 
 
+def usual_space() -> str:
+    return "tags" if snapshot.current().catalogue.tagged.any() else "text"
+
+
 def read(by: str, count: int = 0) -> Clustering | None:
     stage = stages.load(jobs.MAPS[by], stages.newest().get(jobs.MAPS[by]))
     return Clustering(by, stage, min(count, MOST)) if stage else None
@@ -80,13 +100,13 @@ def read(by: str, count: int = 0) -> Clustering | None:
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     by = wanted.choices["by"]
     if by == "auto":
-        by = "tags" if snapshot.current().catalogue.tagged.any() else "text"
+        by = usual_space()
     found = read(by, wanted.count)
     keywords = (
         {cluster.label: "; ".join(cluster.keywords) for cluster in found.clusters} if found else {}
     )
     active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
-    for sku, pk in sorted(row for row in active if wanted.keeps(row[0])):
+    for sku, pk in wanted.among(active):
         label = int(found.labels[pk]) if found and pk < len(found.labels) else -1
         yield sku, label + 1 if label >= 0 else "", keywords.get(label, "")
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from recommender.engine import clusters, hierarchy, layout, text
 from recommender.space import jobs, placing, snapshot, stages
-from recommender.space.clusters import KEYWORDS, NAMED
+from recommender.space.clusters import KEYWORDS, NAMED, tree_in
 
 TERMS = 20_000  # The commonest, kept for naming any cut of the tree.
 
@@ -31,7 +31,7 @@ def _map(
 ) -> str:
     name, ids = jobs.MAPS[by], np.arange(len(vectors))
     old = stages.load(name, stages.newest().get(name))
-    old_tree = old and {key[5:]: array for key, array in old.items() if key.startswith("tree_")}
+    old_tree = old and tree_in(old)
     tree = hierarchy.tree(vectors, ids, old_tree)
     count, before, named = clusters.suggest_count(tree), None, {}
     if old:

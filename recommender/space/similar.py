@@ -71,7 +71,7 @@ class Skus(dict[int, str]):
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     skus = Skus()
     active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
-    for chunk in chunks(sorted(row for row in active if wanted.keeps(row[0]))):
+    for chunk in chunks(wanted.among(active)):
         found = neighbours([pk for _, pk in chunk], wanted.top, wanted.choices["by"])
         for (sku, _), near in zip(chunk, found, strict=True):
             for rank, (pk, score) in enumerate(near, 1):

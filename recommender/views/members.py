@@ -65,6 +65,7 @@ class ProfileForm(forms.Form):
                 label=f"Her size in {category}", max_length=200, required=False, initial=initial
             )
         self.excluded = set(taxonomy.resolved(member.excluded_values))
+        offered = {v.pk for attribute in taxonomy.attributes for v in taxonomy.values(attribute)}
         self.groups = [
             (attribute, values)
             for attribute in taxonomy.all_attributes.values()
@@ -72,8 +73,7 @@ class ProfileForm(forms.Form):
                 values := [
                     v
                     for v in taxonomy.values_by_attribute.get(attribute.pk, ())
-                    if v.pk in self.excluded
-                    or (v in taxonomy.values(attribute) and attribute in taxonomy.attributes)
+                    if v.pk in self.excluded or v.pk in offered
                 ]
             )
         ]

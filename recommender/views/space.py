@@ -10,8 +10,7 @@ from catalog.browsing import listing
 from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
-from recommender.engine.clusters import dendrogram
-from recommender.space import clusters, jobs, snapshot
+from recommender.space import clusters, jobs
 from recommender.space.clusters import Clustering
 from stylespace.core.pages import first_id, ids_in, page_of, wants_csv
 from stylespace.core.roles import Request, for_stylists
@@ -24,7 +23,7 @@ LEGEND = 20
 
 def _clustering(request: Request) -> tuple[str, Clustering | None]:
     by = request.GET.get("by", "")
-    by = by if by in jobs.MAPS else "tags" if snapshot.current().catalogue.tagged.any() else "text"
+    by = by if by in jobs.MAPS else clusters.usual_space()
     found = clusters.read(by, first_id(request.GET, "count"))
     return by, found if found and (found.labels >= 0).any() else None
 
@@ -49,9 +48,7 @@ def style_map(request: Request) -> HttpResponse:
     colour = request.GET.get("colour", "")
     context: dict[str, Any] = {"by": by, "colour": colour, "attributes": index.current().attributes}
     if found:
-        shown = np.flatnonzero(
-            (found.labels >= 0) & (listing.current().status[: len(found.labels)] == 0)
-        )
+        shown, positions = found.on_the_map()
         groups, names = _groups(colour, found)
         kinds, counts = np.unique(groups[shown], return_counts=True)
         ranked = [
@@ -67,7 +64,7 @@ def style_map(request: Request) -> HttpResponse:
             }
             for rank, (group, count) in enumerate(ranked[:LEGEND])
         ]
-        x, y = found.stage["positions"][shown].astype(np.float64).round(3).T.tolist()
+        x, y = positions.T.tolist()
         points = {"ids": shown.tolist(), "x": x, "y": y, "groups": groups[shown].tolist()}
         context |= {"legend": legend, "points": points | {"legend": legend}}
     return render(request, "recommender/map.html", context)
@@ -91,7 +88,7 @@ def cluster_list(request: Request) -> HttpResponseBase:
         page = page_of(request, np.flatnonzero(own).tolist(), 48)
         listed = {"by": by, "cluster": chosen[0], "page": page, "products": in_order(list(page))}
         return render(request, "recommender/clusters.html", listed)
-    drawn = dendrogram(found.tree, found.count, found.labels)
+    drawn = found.dendrogram()
     by_label = {cluster.label: cluster for cluster in found.clusters}
     products = {p.pk: p for p in in_order([pk for c in found.clusters for pk in c.samples])}
     height = drawn.segments[:, [1, 3]].max(initial=0) or 1

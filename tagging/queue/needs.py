@@ -112,13 +112,12 @@ class Needs:
         settled = {
             pk
             for pk, (source, values) in winners.items()
-            if source == Source.REVIEWER
-            and not (taxonomy.awaits_retag(values) or taxonomy.is_void(values))
+            if source == Source.REVIEWER and not taxonomy.is_outdated(values)
         }
         imported = {
             taxonomy.all_values[value].attribute_id
             for value, source in self._tags[product]
-            if source <= Source.IMPORT and not taxonomy.awaits_retag([value])
+            if source == Source.IMPORT and not taxonomy.awaits_retag([value])
         }
         doubted = {a[0] for a in answers if Given(*a[2:]).doubtful}
         return settled, imported, doubted

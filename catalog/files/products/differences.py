@@ -1,6 +1,6 @@
 """Says in words what an import would change about a product."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Model
@@ -17,10 +17,14 @@ def state(row: Model) -> dict[str, Any]:
     return {name: value for name, value in vars(row).items() if name != "_state"}
 
 
+def states(rows: Iterable[Model]) -> States:
+    return {(type(row), row.pk): state(row) for row in rows}
+
+
 def only_stock(was: States, rows: Sequence[Model]) -> bool:
     blank = dict.fromkeys(("stock", "stale_stock", "in_stock"))
-    now = {(type(row), row.pk): state(row) | blank for row in rows}
-    return now == {key: fields | blank for key, fields in was.items()}
+    now = states(rows)
+    return now.keys() == was.keys() and all(now[key] | blank == was[key] | blank for key in now)
 
 
 def describe(

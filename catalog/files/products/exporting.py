@@ -19,9 +19,7 @@ HEADER = (
 
 
 def rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    # Sorted here, because SQLite and PostgreSQL order text differently.
-    everything = sorted(Product.objects.values_list("sku", "pk"))
-    return rows_of(pk for sku, pk in everything if wanted.keeps(sku))
+    return rows_of(pk for _, pk in wanted.among(Product.objects.values_list("sku", "pk")))
 
 
 def rows_of(ids: Iterable[int]) -> Iterator[tuple[Any, ...]]:

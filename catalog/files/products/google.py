@@ -68,8 +68,7 @@ def _read(row: Row, record: ProductRecord) -> None:
     variant = records.present(row, size=lambda name: plain_size(row.name(name)), colour=row.name)
     variant["sku"] = row.name("sku") if row.name("item group") else ""
     if table.has("price"):
-        sale = None if row.raw("sale dates") else records.read_price(row, "sale price")
-        variant["price"] = records.read_price(row) if sale is None else sale
+        variant["price"] = records.read_selling_price(row, "sale dates")
     if (available := row.choice("availability", _AVAILABLE)) and not table.has("stock"):
         variant[records.AVAILABLE] = True
     elif available is not None or row.raw("stock"):

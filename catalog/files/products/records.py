@@ -63,6 +63,12 @@ def read_price(row: Row, name: str = "price") -> Decimal | None:
     return price.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
+def read_selling_price(row: Row, *sale_dates: str) -> Decimal | None:
+    """A sale price counts only if it has no dates."""
+    sale = None if any(map(row.raw, sale_dates)) else read_price(row, "sale price")
+    return read_price(row) if sale is None else sale
+
+
 def read_html(row: Row, name: str) -> str:
     html = row.text(name)
     if "<" in html or "&" in html:

@@ -1,9 +1,7 @@
 """Matching a file's variant rows with the variants that a product already has."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
 
 from catalog.files.products.records import AVAILABLE, Fields, ProductRecord
 from catalog.models import Product, Variant
@@ -15,16 +13,15 @@ from stylespace.core.tables.table import BadCell
 def match(record: ProductRecord, product: Product, stored: list[Variant]) -> list[Variant]:
     """The product's variants once the file is applied, each with its full price."""
     for variant in stored:
-        variant.price = product.price if variant.price is None else variant.price
+        variant.price = product.price_of(variant)
     usual_price, product.price = product.price, None
     rows, first_price = _without_bare_row(record.variants)
     if first_price is not None and (usual_price is None or not any(map(_is_real, stored))):
         usual_price = first_price
     if not rows:
         return stored or [Variant()]
-    fill = partial(_fill, exported=record.exported)
     if len(rows) == 1 and not _names_a_variant(rows[0]) and not record.all_variants:
-        return _apply_to_all(rows[0], stored or [Variant(price=usual_price)], fill)
+        return _apply_to_all(rows[0], stored or [Variant(price=usual_price)], record.exported)
     # A product's stand-in variant gives way to the first real one.
     stand_in = stored[0] if len(stored) == 1 and not _is_real(stored[0]) else None
     free = _Unmatched(stored, [name for name in OPTION_FIELDS if name in rows[0]])
@@ -34,7 +31,7 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
         known = known or free.take(row, same_sku=False) or _renamed(row, rows, stored, free)
         if known is None and stand_in and free.remove(stand_in):
             known = stand_in
-        listed.append(fill(known or Variant(price=usual_price), row))
+        listed.append(_fill(known or Variant(price=usual_price), row, record.exported))
     if not record.all_variants:
         return stored + [variant for variant in listed if variant.pk is None]
     lent = [variant for variant in stored if variant.out and variant not in listed]
@@ -70,16 +67,15 @@ def _without_bare_row(rows: list[Fields]) -> tuple[list[Fields], Decimal | None]
     return kept, next(iter(prices), None)
 
 
-def _apply_to_all(
-    row: Fields, variants: list[Variant], fill: Callable[[Variant, Fields], Variant]
-) -> list[Variant]:
+def _apply_to_all(row: Fields, variants: list[Variant], exported: bool) -> list[Variant]:
     if len(variants) > 1 and row.get("stock") is not None:
         raise BadCell(
             "stock", f"The product has {len(variants)} variants. Say which has this stock."
         )
     shared = ("price", "stock", AVAILABLE) if len(variants) == 1 else ("price",)
     return [
-        fill(variant, {name: row[name] for name in shared if name in row}) for variant in variants
+        _fill(variant, {name: row[name] for name in shared if name in row}, exported)
+        for variant in variants
     ]
 
 

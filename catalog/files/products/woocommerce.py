@@ -116,15 +116,15 @@ class _Reader:
     def _variant(self, row: Row, sku: str) -> Fields:
         variant: Fields = {}
         if self.table.has("price"):
-            timed = row.raw("sale starts") or row.raw("sale ends")
-            sale = None if timed else records.read_price(row, "sale price")
-            variant["price"] = records.read_price(row) if sale is None else sale
+            variant["price"] = records.read_selling_price(row, "sale starts", "sale ends")
         if self.table.has("stock", "in stock"):
             stock = self._share(row, sku) if _is_pooled(row) else row.whole("stock")
             disabled = _is_variation(row) and row.raw("status") == "0"
             sold_out = row.choice("in stock", _IN_STOCK) is False and (stock or 1) > 0
-            if disabled or sold_out or self.table.has("stock"):
-                variant["stock"] = 0 if disabled or sold_out else stock
+            if disabled or sold_out:
+                variant["stock"] = 0
+            elif self.table.has("stock"):
+                variant["stock"] = stock
             else:
                 variant[records.AVAILABLE] = True
         return variant
@@ -132,8 +132,10 @@ class _Reader:
     def _share(self, row: Row, sku: str) -> int | None:
         """Giving each variation its parent's whole figure would promise every unit many times."""
         units = self.parents[sku].whole("stock") if sku in self.parents else None
-        if units is None or row.number not in (pool := self.pooled[sku]):
-            return None if units is None else 0
+        if units is None:
+            return None
+        if row.number not in (pool := self.pooled[sku]):
+            return 0
         self.table.note("Stock that is counted on a parent is shared out among its variations.")
         return units // len(pool) + (pool.index(row.number) < units % len(pool))
 

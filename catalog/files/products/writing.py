@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 
 from catalog import photos, signals, tags
 from catalog.files.products import differences, pictures, variants
-from catalog.files.products.differences import States, state
+from catalog.files.products.differences import States, state, states
 from catalog.files.products.records import Picture, ProductRecord
 from catalog.files.skus import ruined_cause
 from catalog.models import Answer, Attribute, Keyword, Photo, Product, Source, Tag, Variant
@@ -64,7 +64,7 @@ def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counte
     for record in records:
         product = stored.products.get(record.sku) or Product(sku=record.sku)
         draft = _Draft(product, stored.variants[product.pk], stored.photos[product.pk])
-        was = {(type(row), row.pk): state(row) for row in draft.rows() if row.pk}
+        was = states(row for row in draft.rows() if row.pk)
         try:
             _revise(draft, record, stored, taxonomy, table)
         except BadCell as bad:
@@ -72,8 +72,7 @@ def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counte
             continue
         if not write:
             _warn(draft, record, table)
-        now = {(type(row), row.pk): state(row) for row in draft.rows()}
-        if now == was and draft.keywords is None and not draft.answers:
+        if states(draft.rows()) == was and draft.keywords is None and not draft.answers:
             outcomes[Outcome.UNCHANGED] += 1
         else:
             outcomes[Outcome.CHANGED if product.pk else Outcome.NEW] += 1
@@ -114,9 +113,9 @@ def _revise(
         if value is not None:  # An empty status or date says nothing.
             setattr(product, name, value)
     if record.pictures is not None:
-        kept = [Picture(p.source, p.digest, p.error) for p in draft.photos if p.source]
-        listed = [*kept, *record.pictures] if record.partial else record.pictures
-        draft.photos = pictures.match(listed, draft.photos, table)
+        staying = draft.photos if record.partial else ()
+        listed = [Picture(p.source, p.digest, p.error) for p in staying if p.source]
+        draft.photos = pictures.match(listed + record.pictures, draft.photos, table)
     keywords = [name for (name,) in stored.keywords[product.pk]]
     if record.keywords is not None and {*map(name_key, keywords)} != {
         *map(name_key, record.keywords)

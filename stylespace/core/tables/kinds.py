@@ -51,6 +51,10 @@ class Wanted:
     def keeps(self, name: str) -> bool:
         return self.only is None or name in self.only
 
+    def among(self, rows: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+        """The (name, id) rows that it keeps. Sorted here: databases order text differently."""
+        return sorted(row for row in rows if self.keeps(row[0]))
+
 
 @dataclass(frozen=True)
 class ExportKind:
