@@ -11,6 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	STYLESPACE_DATA=.venv/empty-shop $(BIN)/stylespace models
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 $(BIN)/pip:
@@ -21,5 +22,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,server]'
+	$(BIN)/pip install --quiet --editable '.[dev,server,vision]'
 	touch $@ .venv/installed

@@ -178,6 +178,17 @@ class Photo(models.Model):
         ordering = ["-chosen", "position", "pk"]
 
 
+class Encoding(models.Model):
+    """What a photo model made of a photo: 16-bit floats, which `vision.encoded` lays out."""
+
+    model = models.TextField()
+    digest = models.CharField(max_length=32)
+    numbers = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["model", "digest"], name="one_encoding")]
+
+
 class Source(models.IntegerChoices):
     """Where an answer came from. The highest wins whole."""
 

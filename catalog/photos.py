@@ -9,6 +9,7 @@ from django.db.models import OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from catalog.models import Photo, Product
+from catalog.vision import encoding
 from stylespace.core import images
 from stylespace.core.errors import Refused
 from stylespace.core.fetching import fetch
@@ -23,7 +24,9 @@ SLICE = 48
 
 def refresh_covers(products: Collection[int]) -> None:
     ready = Photo.objects.filter(product=OuterRef("pk"), state=State.READY).values("digest")
-    Product.objects.filter(pk__in=products).update(cover=Coalesce(Subquery(ready[:1]), Value("")))
+    cover = Coalesce(Subquery(ready[:1]), Value(""))
+    if Product.objects.filter(pk__in=products).exclude(cover=cover).update(cover=cover):
+        want(encoding.JOB.name)
 
 
 def add(product: Product, data: bytes) -> None:

@@ -7,11 +7,13 @@ from django.dispatch import Signal
 from stylespace.core import stamps
 
 PRODUCTS, STOCK, TAGS, TAXONOMY = "products", "stock", "tags", "taxonomy"
+ENCODINGS = "encodings"
 
 # Each is sent inside the write's transaction.
 changed = Signal()  # Products' tags or categories differ.
 products_saved = Signal()  # `products` were added or edited.
 taxonomy_edited = Signal()  # Answers to `attributes` may now mean something else.
+photos_encoded = Signal()  # `vision.encoded.current()` differs, and no photo is left waiting.
 
 
 def tags_changed() -> None:
@@ -24,6 +26,11 @@ def products_changed(products: Sequence[int] = ()) -> None:
     stamps.renew(STOCK)
     if products:
         products_saved.send(None, products=products)
+
+
+def encodings_changed() -> None:
+    stamps.renew(ENCODINGS)
+    photos_encoded.send(None)
 
 
 def taxonomy_changed(attributes: Sequence[int] = ()) -> None:

@@ -1,10 +1,19 @@
 """Registers the recommender's jobs, files and panel, and listens to the catalogue."""
 
+from importlib import import_module
+
 from django.apps import AppConfig
+
+SUBJECTS = ("looks", "boards")  # Each has models, and wiring, of its own.
 
 
 class RecommenderConfig(AppConfig):
     name = "recommender"
+
+    def import_models(self) -> None:
+        super().import_models()
+        for subject in SUBJECTS:
+            import_module(f"recommender.{subject}.models")
 
     def ready(self) -> None:
         from catalog import signals
@@ -25,3 +34,5 @@ class RecommenderConfig(AppConfig):
         kinds.register(*member_files.KINDS, candidate_files.EXPORT, similar.EXPORT, clusters.EXPORT)
         kinds.register(comments.IMPORT, comments.EXPORT)
         panels.register(similar.PANEL)
+        for subject in SUBJECTS:
+            import_module(f"recommender.{subject}.wiring").ready()

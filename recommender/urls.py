@@ -28,6 +28,9 @@ _API = [
     path("boxes/items/<int:pk>/", boxes_api.Item.as_view()),
 ]
 urlpatterns = [
+    # First, because a code may hold slashes: `members/CODE/` would take their addresses.
+    path("", include("recommender.looks.urls")),
+    path("", include("recommender.boards.urls")),
     path("desk/", desk.queue, name="desk"),
     path("desk/next/", desk.next_member, name="next-member"),
     path("desk/drafts/", desk.draft_all, name="draft-all"),

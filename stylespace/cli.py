@@ -16,6 +16,7 @@ usage: stylespace COMMAND [options]
   evaluate           back-test every strategy on this shop's history
   token NAME         print a new API token
   link NAME          print a one-time link that sets a person's password
+  models             download the pretrained models ahead of their first use
   worker             run Celery workers against REDIS_URL
 
 `stylespace COMMAND --help` lists a command's options.

@@ -36,6 +36,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 FETCH_PHOTOS = env.bool("STYLESPACE_FETCH_PHOTOS", True)
 PHOTO_HOSTS = [host.strip().lower() for host in env.list("STYLESPACE_PHOTO_HOSTS", default=[])]
 
+PHOTO_MODEL = env.str("STYLESPACE_PHOTO_MODEL", "") or "facebook/dinov2-small"
+DETECTOR_MODEL = env.str("STYLESPACE_DETECTOR_MODEL", "") or "google/owlvit-base-patch32"
+
 TIME_ZONE = env.str("STYLESPACE_TIME_ZONE", "UTC")
 try:
     ZoneInfo(TIME_ZONE)

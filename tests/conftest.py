@@ -23,6 +23,18 @@ def need(program):
 
 
 @pytest.fixture
+def vision(settings, monkeypatch):
+    """The real photo models, in this process and in any `real_shop` that is asked for after it."""
+    models = {
+        "PHOTO_MODEL": "facebook/dinov2-small",
+        "DETECTOR_MODEL": "google/owlvit-base-patch32",
+    }
+    for name, source in models.items():
+        setattr(settings, name, source)
+        monkeypatch.setenv(f"STYLESPACE_{name}", source)
+
+
+@pytest.fixture
 def sign_in(db):
     def signed_in(name, *roles):
         client = Client()

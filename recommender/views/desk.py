@@ -19,7 +19,7 @@ from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
 from recommender.members import due, events, profiles, taste
 from recommender.members.fit import Fit
 from recommender.models import OPEN, Box, BoxItem, Member
-from stylespace.core import shop
+from stylespace.core import panels, shop
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
 from stylespace.core.models import Job
@@ -140,6 +140,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         "notes": member.notes.select_related("user").order_by("-pk")[:10],
         "past": past.select_related("box", "product").order_by("-box_id", "position", "pk")[:12],
         "strategies": STRATEGIES,
+        "panels": panels.render_all(request, member, "member"),
     }
     return render(request, "recommender/member.html", context)
 

@@ -9,6 +9,10 @@ class Refused(Exception):
     """A request that cannot be met. Pages, the API and commands all show its message as it is."""
 
 
+class Unavailable(Refused):
+    """A pretrained model cannot be had. All that does not rest on it goes on."""
+
+
 class Stale(Refused):
     def __init__(self) -> None:
         super().__init__(

@@ -96,9 +96,11 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
     seconds = models.FloatField(null=True)
     outcome = models.TextField(blank=True)
+    setup = models.TextField(blank=True, default="")  # See `JobKind.setup`.
     failures = models.IntegerField(default=0)
     error = models.TextField(blank=True)
     retry_at = models.DateTimeField(null=True)
+    lacks_a_model = False  # Known only to the process that has just run it.
 
     @property
     def owed(self) -> bool:

@@ -26,6 +26,7 @@ class JobKind:
     patience: float = 0
     modules: tuple[str, ...] = ()  # Slow imports that a worker should make before it is needed.
     every: float = 0  # If not 0, it is also owed this many seconds after its last run.
+    setup: Callable[[], str] = str  # It is also owed when this differs from at its last run.
 
 
 KINDS: dict[str, JobKind] = {}

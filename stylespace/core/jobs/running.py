@@ -12,7 +12,7 @@ from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Refused, Unavailable
 from stylespace.core.jobs.registry import KINDS, Progress
 from stylespace.core.models import Job
 
@@ -28,12 +28,15 @@ def owed() -> QuerySet[Job]:
 
 
 def want_periodic(only: Collection[str] = KINDS) -> None:
-    now, periodic = timezone.now(), [name for name in only if KINDS[name].every]
+    now, periodic = (
+        timezone.now(),
+        [name for name in only if KINDS[name].every or KINDS[name].setup()],
+    )
     jobs = Job.objects.in_bulk(periodic)
     for name in periodic:
         job = jobs.get(name) or Job.objects.get_or_create(name=name)[0]
         waited = (now - job.finished_at).total_seconds() if job.finished_at else inf
-        if not job.owed and waited > KINDS[name].every:
+        if not job.owed and (0 < KINDS[name].every < waited or job.setup != KINDS[name].setup()):
             Job.objects.filter(name=name, wanted=job.wanted).update(wanted=F("wanted") + 1)
 
 
@@ -68,9 +71,11 @@ def run(name: str, work: Callable[[Progress], str] | None = None) -> Job | None:
     finished, started = threading.Event(), time.perf_counter()
     renewer = threading.Thread(target=_renew, args=[mine, finished], daemon=True)
     renewer.start()
+    failure = None
     try:
         outcome = (work or KINDS[name].work)(progress)
     except Exception as error:
+        failure = error
         log.error("The job “%s” failed: %s", name, error, exc_info=not isinstance(error, Refused))
         pause = timedelta(seconds=min(5 * 2 ** min(job.failures, 7), 600))
         mine.update(
@@ -85,6 +90,7 @@ def run(name: str, work: Callable[[Progress], str] | None = None) -> Job | None:
             finished_at=timezone.now(),
             seconds=time.perf_counter() - started,
             outcome=outcome,
+            setup=KINDS[name].setup() if name in KINDS else "",
             failures=0,
             error="",
             retry_at=None,
@@ -92,7 +98,9 @@ def run(name: str, work: Callable[[Progress], str] | None = None) -> Job | None:
     finally:
         finished.set()
         mine.update(lease="", lease_until=None)
-    return Job.objects.get(name=name)
+    job = Job.objects.get(name=name)
+    job.lacks_a_model = isinstance(failure, Unavailable)
+    return job
 
 
 def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
@@ -106,7 +114,10 @@ def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
 
 
 def finish_owed(say: Callable[[str], None] = log.info, only: Collection[str] = KINDS) -> None:
-    """Does everything owed in this process, and waits for whatever a worker holds."""
+    """Does everything owed in this process, and waits for whatever a worker holds.
+
+    A job whose model cannot be had is logged and stays owed, but fails nothing.
+    """
     failed: dict[str, str] = {}
     want_periodic(only)
     while names := set(
@@ -116,8 +127,8 @@ def finish_owed(say: Callable[[str], None] = log.info, only: Collection[str] = K
         if (job := run(name)) is None:
             time.sleep(0.1)
         elif job.error:
-            failed[name] = f"{KINDS[name].title} failed: {job.error}"
+            failed[name] = "" if job.lacks_a_model else f"{KINDS[name].title} failed: {job.error}"
         else:
             say(f"{KINDS[name].title}: {job.outcome} ({job.seconds:.2f} s)")
-    if failed:
-        raise Refused("\n".join(failed.values()))
+    if any(failed.values()):
+        raise Refused("\n".join(filter(None, failed.values())))

@@ -68,6 +68,7 @@ class ExportKind:
     roles: Sequence[str] = (Role.ADMIN,)
     most_count: int = 0  # If not 0, it takes `--count`.
     needs: Sequence[str] = ()  # Jobs that the command finishes first.
+    needs_for: Mapping[str, Sequence[str]] = field(default_factory=dict)  # More, for a choice.
 
     def default_rows(self) -> Iterator[Sequence[Any]]:
         defaults = {option: choices[0] for option, choices in self.choices.items()}

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,8 @@ class Command(ShopCommand):
 
     def handle(self, *args: Any, kind: str, **options: Any) -> None:
         export = kinds.EXPORTS[kind]
-        finish_owed(only=export.needs)
+        more = (export.needs_for.get(options[option], ()) for option in export.choices)
+        finish_owed(only=[*export.needs, *chain.from_iterable(more)])
         request = kinds.Wanted(
             only=options.get("only"),
             top=options.get("top") or export.top,

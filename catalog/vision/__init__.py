@@ -1,0 +1,1 @@
+"""What the photos show, as numbers. Only `encoder` needs the `vision` extra."""

@@ -1,0 +1,1 @@
+"""Members' inspiration boards: their own photos, and the shop's pieces that match them."""

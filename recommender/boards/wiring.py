@@ -1,0 +1,5 @@
+"""Registers the jobs, files and panels for boards."""
+
+
+def ready() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Pieces that go together: outfits, complements and ready-made looks."""
