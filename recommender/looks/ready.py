@@ -1,0 +1,31 @@
+"""The shop's own looks: imported, made by stylists, and ready-made from the learned space."""
+
+from typing import NamedTuple
+
+from recommender.looks.models import Outfit
+from recommender.space import stages
+from stylespace.core.stamps import kept_until_renewed
+
+LOOKS = "looks"  # The stamp, the job and its stage.
+
+
+class Look(NamedTuple):
+    key: str
+    name: str
+    products: tuple[int, ...]
+
+
+def ready_made() -> list[Look]:
+    found = stages.figures(LOOKS).get("looks", [])
+    return [Look(f"ready-{at}", name, tuple(own)) for at, (name, own) in enumerate(found, 1)]
+
+
+@kept_until_renewed(LOOKS)
+def all_looks() -> list[Look]:
+    """The same list is returned until a look changes. Its pieces may have sold out."""
+    rows = Outfit.objects.filter(removed=False).order_by("pk").values_list("pk", "name", "products")
+    return [Look(f"outfit-{pk}", title(name), own) for pk, name, own in rows] + ready_made()
+
+
+def title(name: str) -> str:
+    return f"Outfit {name}" if name.isdecimal() else name
