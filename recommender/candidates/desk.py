@@ -1,6 +1,7 @@
 """The pieces that the desk lists for a member: her candidates, a search, or “more like this”."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from catalog.products import in_order
 from recommender.boxes import boxes, warnings
 from recommender.engine.history import History
 from recommender.members.fit import Check, Fit
-from recommender.models import Box, BoxItem
+from recommender.models import Box, BoxItem, Member
 from recommender.space import snapshot
 from recommender.space.similar import neighbours
 from recommender.space.wording import Likeness
+from stylespace.core.models import User
 
 
 @dataclass
@@ -21,6 +23,17 @@ class Piece:
     check: Check
     warnings: list[str]
     reason: str
+
+
+def picking(member: Member, stylist: User, box: Box | None, items: list[BoxItem]) -> dict[str, Any]:
+    """What a page needs to know before it offers to add a piece to her box."""
+    taken = member.claimant and member.claimant != stylist
+    drafting = not box or box.state == Box.State.DRAFT
+    return {
+        "taken": taken,
+        "boxed": [item.product_id for item in items],
+        "can_pick": member.status == Member.Status.ACTIVE and not taken and drafting,
+    }
 
 
 class Desk:

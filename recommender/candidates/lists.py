@@ -8,7 +8,8 @@ import numpy as np
 
 from catalog.models import Product
 from catalog.taxonomy import index
-from recommender.engine.history import Kind
+from recommender.boards.seeds import with_boards
+from recommender.engine.history import PINNED, Kind
 from recommender.engine.ranking.reasons import Reason
 from recommender.engine.ranking.strategies import Strategy
 from recommender.members.events import as_arrays
@@ -28,6 +29,7 @@ _REACTIONS: dict[int, str] = {
     Kind.LIKED: "she liked",
     Kind.LOVED: "she loved",
     Kind.PURCHASED: "she bought",
+    PINNED: "that matches her board",
 }
 _REASONS: dict[int, str] = {
     Reason.VARIETY: "Something different, to learn her taste",
@@ -67,7 +69,7 @@ def candidates_for(
     for member, product in unsent.values_list("box__member", "product"):
         allowed[ids.index(member), product : product + 1] = False
     chosen = space.auto if strategy == AUTO else strategy
-    lists = space.ranker.recommend(events, ids, chosen, count, adventure, allowed)
+    lists = space.ranker.recommend(with_boards(events, ids), ids, chosen, count, adventure, allowed)
     likeness, titles = Likeness(space), {}
     for chunk in chunks(np.unique(lists.seeds).tolist()):
         named = Product.objects.filter(pk__in=chunk).values_list("pk", "title", "sku")
@@ -75,6 +77,8 @@ def candidates_for(
 
     @cache
     def reason(why: int, seed: int, reaction: int, like: int) -> str:
+        if why == Reason.VIEWED and reaction == PINNED:
+            return "The closest match to a piece on her board"
         named = f"the {titles[seed]} {_REACTIONS[reaction]}" if seed >= 0 else ""
         shared = likeness.between(seed, like) if like else ""
         if like and not likeness.goes_beyond_category(seed, like):

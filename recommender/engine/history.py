@@ -22,6 +22,7 @@ class Kind(IntEnum):
         return self.name.lower()
 
 
+PINNED = len(Kind) + 1  # In place of a kind: no event, but a match for a piece on her board.
 HAD = frozenset({Kind.RECEIVED, Kind.LIKED, Kind.LOVED, Kind.DISLIKED, Kind.PURCHASED})
 
 

@@ -14,7 +14,7 @@ from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.boxes import boxes, suggesting
 from recommender.candidates import files, showings
-from recommender.candidates.desk import Desk
+from recommender.candidates.desk import Desk, picking
 from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
 from recommender.members import due, events, profiles, taste
 from recommender.members.fit import Fit
@@ -100,15 +100,8 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
             files.HEADER,
             files.rows_for(member.code, asked.get("candidates", []), skus),
         )
-    taken = member.claimant and member.claimant != request.user
-    context = asked | {
-        "member": member,
-        "listed": [pieces[pk] for pk in reasons],
-        "boxed": [item.product_id for item in items],
-        "can_pick": member.status == Member.Status.ACTIVE
-        and not taken
-        and (not box or box.state == Box.State.DRAFT),
-    }
+    context = asked | picking(member, request.user, box, items)
+    context |= {"member": member, "listed": [pieces[pk] for pk in reasons]}
     if request.headers.get("HX-Target") == "list":
         return render(request, "recommender/desk_list.html", context)
     seeds, disliked = [pk for pk, _ in history.seeds], sorted(history.disliked)
@@ -116,7 +109,6 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
     total = sum(item.price or 0 for item in items)
     past = BoxItem.objects.filter(box__member=member, box__shipped_at__isnull=False)
     context |= {
-        "taken": taken,
         "early": context["can_pick"] and due.is_early(member),
         "box": box,
         "items": desk.boxed(box) if box else [],

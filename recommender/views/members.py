@@ -158,8 +158,8 @@ def erase(request: Request, pk: int) -> HttpResponse:
 
     lead = (
         f"This deletes her profile, {member.events.count():,} events, "
-        f"{member.boxes.count():,} box(es), {member.comments.count():,} comment(s) "
-        "and all notes, and cannot be undone."
+        f"{member.boxes.count():,} box(es), {member.comments.count():,} comment(s), "
+        f"{member.board.count():,} photo(s) on her board and all notes, and cannot be undone."
     )
     return form_page(
         request, form, save, title=f"Erase {member}", lead=lead, submit="Erase for good"

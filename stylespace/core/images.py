@@ -37,8 +37,7 @@ def store(data: bytes) -> str:
     """Keeps a clean copy of a photo, and returns the hash that names it."""
     digest = digest_of(data)
     if not default_storage.exists(_name(digest)):
-        with _decoding:
-            _save(_name(digest), _clean(data), "JPEG", quality=92)
+        _save(_name(digest), cleaned(data), "JPEG", quality=92)
     return digest
 
 
@@ -60,11 +59,16 @@ def _name(digest: str) -> str:
     return f"photos/{digest[:2]}/{digest}.jpg"
 
 
-def _save(name: str, image: Image.Image, form: str, **options: int) -> bytes:
+def encoded(image: Image.Image, form: str, **options: int) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, form, **options)
-    default_storage.save(name, ContentFile(buffer.getvalue()))
     return buffer.getvalue()
+
+
+def _save(name: str, image: Image.Image, form: str, **options: int) -> bytes:
+    data = encoded(image, form, **options)
+    default_storage.save(name, ContentFile(data))
+    return data
 
 
 @contextmanager
@@ -86,16 +90,17 @@ def check(data: bytes) -> Image.Image:
     return image
 
 
-def _clean(data: bytes) -> Image.Image:
+def cleaned(data: bytes, side: int = LONGEST_SIDE) -> Image.Image:
+    """Upright, at most `side` pixels long, and nothing but its pixels."""
     image = check(data)
-    with _explained():
-        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+    with _decoding, _explained():
+        image.draft(None, (side, side))
         image.getexif()  # Kept once read. Turning would write the block again, and odd tags fail.
         for block in ("exif", "Raw profile type exif"):
             image.info.pop(block, None)
         ImageOps.exif_transpose(image, in_place=True)
         image = _in_srgb(image)
-        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        image.thumbnail((side, side))
     image.info = {}  # Location data, comments and the like would be saved from here.
     return image
 

@@ -4,19 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.history import Kind
+from recommender.engine.history import PINNED, Kind
 from recommender.engine.ranking.inputs import Events
 
 POSITIVE = (Kind.WISHLISTED, Kind.LIKED, Kind.LOVED, Kind.PURCHASED)
-INTEREST = {
+INTEREST: dict[int, float] = {
     Kind.VIEWED: 0.2,
     Kind.RECEIVED: 0.3,
     Kind.WISHLISTED: 0.8,
     Kind.LIKED: 1.0,
     Kind.LOVED: 1.2,
     Kind.PURCHASED: 1.2,
+    PINNED: 0.6,
 }
-WEIGHTS = np.array([INTEREST.get(kind, 0.0) for kind in (Kind.UNWISHLISTED, *Kind)], np.float32)
+WEIGHTS = np.array([INTEREST.get(kind, 0.0) for kind in range(PINNED + 1)], np.float32)
 
 
 class Opinions(NamedTuple):

@@ -21,6 +21,7 @@ CHOICES, ADVENTURE_CHOICES = 30, 90
 FAMILIAR_COST, FAME_COST = 2.0, 2.0  # At full adventure.
 DISCOVERY_LIST = 20  # Shorter lists cannot spare a place for a discovery.
 TIE_BREAK = 0.01
+YARDSTICK = 200  # Products that a preference is measured against.
 
 
 class Lists(NamedTuple):
@@ -75,9 +76,7 @@ class Ranker:
 
         Other members' events are ignored. A blend that is not learned yet is the taste graph.
         """
-        strategy = Strategy(strategy)
-        if strategy == Strategy.BLEND and not self.blend:
-            strategy = Strategy.TASTE_GRAPH
+        strategy = self._ready(strategy)
         if not 0 <= adventure <= 1:
             raise ValueError("Adventure goes from 0 to 1.")
         shape = (len(members), count)
@@ -98,6 +97,27 @@ class Ranker:
             for whole, part in zip(lists, (rows, scores, *why), strict=True):
                 whole[places] = part
         return lists
+
+    def preferences(
+        self, events: Events, member: int, strategy: str, rows: np.ndarray
+    ) -> np.ndarray:
+        """For each row, the share of the shop that she would like less. Ties count half."""
+        strategy, shop = self._ready(strategy), np.flatnonzero(self.catalogue.offerable)
+        if not (len(shop) and len(rows)):
+            return np.full(len(rows), 0.5)
+        both = np.append(rows, shop[:: len(shop) // YARDSTICK + 1])
+        [(_, hers)] = batches(events, np.array([member]), self.behaviour)
+        if strategy == Strategy.BLEND:
+            pairs = self._features.pairs(hers, self._features.signals(hers), both[None])
+            scores = network.predict(self.blend, pairs)[0]
+        else:
+            scores = self._rough(hers, strategy, [], 0)[0, both]
+        own, others = np.split(scores.round(4), [len(rows)])
+        return (1 + np.sign(own[:, None] - others).mean(axis=1)) / 2
+
+    def _ready(self, strategy: str) -> Strategy:
+        unlearned = strategy == Strategy.BLEND and not self.blend
+        return Strategy.TASTE_GRAPH if unlearned else Strategy(strategy)
 
     def _candidates(
         self,

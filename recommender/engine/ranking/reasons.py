@@ -21,7 +21,7 @@ class Reason(IntEnum):
     POPULAR = 5
     TRENDING = 6
     NEW = 7
-    VIEWED = 8  # She looked at this very product.
+    VIEWED = 8  # It is itself a seed: she looked at it, or it matches her board.
 
 
 BY_CONTENT = (Reason.VIEWED, Reason.SIMILAR_TAGS, Reason.SIMILAR_TEXT)

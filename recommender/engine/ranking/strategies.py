@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from recommender.engine.history import Kind
+from recommender.engine.history import PINNED, Kind
 from recommender.engine.ranking.behaviour import Behaviour
 from recommender.engine.ranking.inputs import Catalogue
 from recommender.engine.ranking.likeness import to_all
@@ -19,14 +19,15 @@ class Strategy(StrEnum):
     BLEND = "blend"
 
 
-TRUST = {
+TRUST: dict[int, float] = {
     Kind.VIEWED: 0.5,
     Kind.WISHLISTED: 0.9,
     Kind.LIKED: 0.9,
     Kind.LOVED: 1.0,
     Kind.PURCHASED: 1.0,
+    PINNED: 0.9,
 }
-SEED_WEIGHTS = np.array([0, *(TRUST.get(kind, 0) for kind in Kind)], np.float32)
+SEED_WEIGHTS = np.array([TRUST.get(kind, 0) for kind in range(PINNED + 1)], np.float32)
 SEED_FADE = 0.985  # For each later seed that she has.
 BOUGHT_DISTANCE = 0.15  # She hardly wants the piece that she owns over again.
 ADVENTURE_DISTANCE = 0.5
@@ -48,7 +49,8 @@ def taste_graph(
         has = np.flatnonzero(seeds >= 0)
         at = np.searchsorted(rows, seeds[has])
         distance = ADVENTURE_DISTANCE * adventure + BOUGHT_DISTANCE * (kinds[has] == Kind.PURCHASED)
-        near, ideal = alike[at], (closest[at] * (1 - distance)).astype(np.float32)
+        peak = np.where(kinds[has] == PINNED, 1, closest[at])  # A match is itself on offer.
+        near, ideal = alike[at], (peak * (1 - distance)).astype(np.float32)
         near -= 1.5 * np.maximum(near - ideal[:, None], 0)
         near *= SEED_WEIGHTS[kinds[has], None] * SEED_FADE**slot
         best[has] = np.maximum(best[has], near)

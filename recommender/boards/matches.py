@@ -1,0 +1,106 @@
+"""A board as it stands: its matches, scored for her. Stock, her profile and her events are live."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Prefetch
+
+from catalog.models import Product
+from catalog.taxonomy import index
+from recommender.boards.models import BoardPhoto, BoardPiece
+from recommender.engine import inspiration
+from recommender.engine.history import read_history
+from recommender.looks.ready import Look, all_looks
+from recommender.members.events import as_arrays
+from recommender.members.fit import Fit
+from recommender.models import Member
+from recommender.space import snapshot, stages
+
+FOR_A_PIECE, FOR_A_BOARD, LOOKS = 5, 24, 6
+SCORED = 1_500  # About as many products as are scored for a board, however full it is.
+_LIKENESS = ((inspiration.VERY_CLOSE, "Very close"), (inspiration.CLOSE, "Close"), (0, "Loose"))
+
+
+class Match(NamedTuple):
+    product: int
+    photo: int
+    piece: int
+    likeness: float
+    preference: float  # The share of the shop that she is predicted to like less.
+
+    @property
+    def score(self) -> float:
+        return inspiration.score(self.likeness, self.preference)
+
+    @property
+    def reason(self) -> str:
+        near = next(word for bar, word in _LIKENESS if self.likeness >= bar)
+        if self.preference > 0.7:
+            return f"{near} match, to her taste"
+        return f"{near} match, less to her taste" if self.preference < 0.3 else f"{near} match"
+
+
+def skus_of(products: Iterable[int]) -> dict[int, str]:
+    return dict(Product.objects.filter(pk__in=set(products)).values_list("pk", "sku"))
+
+
+def _best_of(matches: Iterable[Match]) -> list[Match]:
+    """Each product once, by the piece that it matches best; the highest score first."""
+    best: dict[int, Match] = {}
+    for match in sorted(matches, key=lambda match: (-match.score, match.product)):
+        best.setdefault(match.product, match)
+    return list(best.values())
+
+
+class Board:
+    def __init__(self, member: Member, only: int | None = None) -> None:
+        """`only` is the id of one photo."""
+        hers = member.board.filter(pk=only) if only else member.board.all()
+        light = Prefetch("pieces", BoardPiece.objects.defer("numbers"))
+        self.photos = list(hers.prefetch_related(light))
+        pieces = [piece for photo in self.photos for piece in photo.pieces.all() if piece.nearest]
+        self._near = _scored(member, pieces) if pieces else {}
+
+    def of_piece(self, piece: BoardPiece) -> list[Match]:
+        """Its nearest products that she can have, the nearest first."""
+        return self._near.get(piece.pk, [])[:FOR_A_PIECE]
+
+    def of_photo(self, photo: BoardPhoto) -> Match | None:
+        """The maximum, not the mean: she may have saved the photo for one piece in it."""
+        matches = (match for piece in photo.pieces.all() for match in self.of_piece(piece))
+        return next(iter(_best_of(matches)), None)
+
+    def matches(self) -> list[Match]:
+        nearest = (match for near in self._near.values() for match in near[:FOR_A_PIECE])
+        return _best_of(nearest)[:FOR_A_BOARD]
+
+    def looks(self) -> list[tuple[Look, Match]]:
+        """By the best of their pieces, which is given too. The next best settles a tie."""
+        best = {m.product: m for m in _best_of(m for near in self._near.values() for m in near)}
+        scores, place = {pk: match.score for pk, match in best.items()}, best.keys()
+        ranked = sorted(
+            (look for look in (all_looks() if best else ()) if not place.isdisjoint(look.products)),
+            key=lambda look: sorted((scores[pk] for pk in place & look.products), reverse=True),
+            reverse=True,
+        )
+        return [
+            (look, _best_of(best[pk] for pk in place & look.products)[0]) for look in ranked[:LOOKS]
+        ]
+
+
+def _scored(member: Member, pieces: list[BoardPiece]) -> dict[int, list[Match]]:
+    events, space = as_arrays(member.events.all()), snapshot.current()
+    shelf = stages.padded(snapshot.shelf(), len(space.catalogue))
+    allowed = Fit(member, index.current()).mask(shelf)
+    had = read_history(zip(events.products.tolist(), events.kinds.tolist(), strict=True)).had
+    hers = allowed & ~np.isin(np.arange(len(allowed)), list(had))
+    each = max(SCORED // len(pieces), FOR_A_PIECE)
+    near = [piece.near[hers[piece.near["product"]]][:each] for piece in pieces]
+    rows = np.unique(np.concatenate(near)["product"])
+    shares = space.ranker.preferences(events, member.pk, space.auto, rows)
+    liking = dict(zip(rows.tolist(), shares.tolist(), strict=True))
+    return {
+        piece.pk: [Match(pk, piece.photo_id, piece.pk, v, liking[pk]) for pk, v in own.tolist()]
+        for piece, own in zip(pieces, near, strict=True)
+    }

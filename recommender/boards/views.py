@@ -1,0 +1,146 @@
+"""Her board, one photo with its boxes, and the panel on her desk page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog.products import in_order
+from catalog.taxonomy import index
+from recommender.boards import photos, reading
+from recommender.boards.matches import Board, Match, skus_of
+from recommender.boards.models import BoardPhoto
+from recommender.boxes import boxes
+from recommender.candidates.desk import Desk, Piece, picking
+from recommender.members import events
+from recommender.members.fit import Fit
+from recommender.models import Member
+from stylespace.core import images, limits
+from stylespace.core.errors import Refused
+from stylespace.core.pages import wants_csv
+from stylespace.core.panels import Panel
+from stylespace.core.roles import Request, for_stylists
+from stylespace.core.tables.writing import csv_response
+
+SMALL = 400  # A quarter of the largest, which a JPEG decodes to quickly.
+SCORES = ("score", "likeness", "preference", "photo", "piece")
+
+
+def _figures(match: Match) -> list[Any]:
+    return [getattr(match, name) for name in SCORES]
+
+
+def _csv(matches: list[Match]) -> HttpResponseBase:
+    skus = skus_of(match.product for match in matches)
+    rows = [(skus[match.product], *_figures(match)) for match in matches]
+    return csv_response("matches", ["sku", *SCORES], rows)
+
+
+def _checked(member: Member, matches: list[Match]) -> dict[int, Piece]:
+    desk = Desk(Fit(member, index.current()), events.history(member))
+    return desk.pieces({match.product: "" for match in matches})
+
+
+def _page(request: Request, member: Member, hers: Board) -> dict[str, Any]:
+    box = boxes.open_box(member)
+    return picking(member, request.user, box, list(box.items.all()) if box else []) | {
+        "member": member,
+        "notice": reading.notice(),
+        "reading": any(map(reading.is_reading, hers.photos)),
+    }
+
+
+@for_stylists
+def board(request: Request, pk: int) -> HttpResponseBase:
+    member = get_object_or_404(Member, pk=pk)
+    if request.method == "POST":
+        return _upload(request, member)
+    hers = Board(member)
+    matches, looks = hers.matches(), hers.looks()
+    if wants_csv(request) and "looks" in request.GET:
+        skus = skus_of(best.product for _, best in looks)
+        rows = [(look.name, skus[best.product], *_figures(best)) for look, best in looks]
+        return csv_response("looks", ["look", "sku", *SCORES], rows)
+    if wants_csv(request):
+        return _csv(matches)
+    checked = _checked(member, matches)
+    strips = [[*dict.fromkeys((best.product, *look.products))][:6] for look, best in looks]
+    shown = {product.pk: product for product in in_order([pk for own in strips for pk in own])}
+    scored = [(photo, hers.of_photo(photo)) for photo in hers.photos]
+    context = {
+        "photos": [
+            (photo, best, reading.is_reading(photo))
+            for photo, best in sorted(scored, key=lambda row: -row[1].score if row[1] else -1)
+        ],
+        "matches": [(match, checked[match.product]) for match in matches],
+        "looks": [
+            (look, best, [shown[pk] for pk in strip])
+            for (look, best), strip in zip(looks, strips, strict=True)
+        ],
+    }
+    return render(request, "boards/board.html", _page(request, member, hers) | context)
+
+
+def _upload(request: Request, member: Member) -> HttpResponse:
+    files = request.FILES.getlist("photos")
+    if not 0 < len(files) <= limits.BOARD_PHOTOS:
+        raise Refused(f"Choose 1 to {limits.BOARD_PHOTOS} photos.")
+    for file in files:
+        try:
+            photos.add(member, file)
+        except Refused as refusal:
+            messages.error(request, f"{file.name}: {refusal}")
+    return redirect("board", member.pk)
+
+
+@for_stylists
+def editor(request: Request, pk: int) -> HttpResponseBase:
+    member = get_object_or_404(Member, board=pk)
+    hers = Board(member, pk)
+    [photo] = hers.photos
+    found = [(piece, hers.of_piece(piece)) for piece in photo.pieces.all()]
+    matches = [match for _, own in found for match in own]
+    if wants_csv(request):
+        return _csv(matches)
+    checked = _checked(member, matches)
+    context = {
+        "photo": photo,
+        "found": [(piece, [(m, checked[m.product]) for m in own]) for piece, own in found],
+        "next": member.board.filter(pk__lt=pk).first(),
+    }
+    return render(request, "boards/photo.html", _page(request, member, hers) | context)
+
+
+@for_stylists
+def picture(request: Request, pk: int) -> HttpResponse:
+    """Small ones are made each time, so that she has one file to erase and none is cached."""
+    photo = get_object_or_404(BoardPhoto, pk=pk)
+    if "small" in request.GET:
+        small = photos.opened(photo, SMALL)
+        data = images.encoded(small, "JPEG", quality=82) if small else None
+    else:
+        data = photos.content(photo)
+    if not data:
+        raise Http404
+    return HttpResponse(data, content_type="image/jpeg")
+
+
+@for_stylists
+@require_POST
+def remove(request: Request, pk: int) -> HttpResponse:
+    photo = get_object_or_404(BoardPhoto, pk=pk)
+    photos.remove(photo)
+    messages.success(request, "The photo is deleted.")
+    return redirect("board", photo.member_id)
+
+
+def _panel(request: Request, member: Member) -> dict[str, Any]:
+    hers = Board(member)
+    best = hers.matches()[:3]
+    products = in_order([match.product for match in best]) if best else []
+    return {"member": member, "photos": hers.photos, "matches": zip(best, products, strict=True)}
+
+
+PANEL = Panel("boards/panel.html", _panel, 10, "beside", "member")
