@@ -1,22 +1,33 @@
 """Registers the catalogue's jobs and kinds of file."""
 
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
 class CatalogConfig(AppConfig):
     name = "catalog"
 
+    def import_models(self) -> None:
+        super().import_models()
+        import_module("catalog.duplicates.models")
+
     def ready(self) -> None:
-        from catalog import photos, tags
+        from catalog import photos, signals, tags
+        from catalog.duplicates import reviewing
         from catalog.files import photo_zip, products, tag_export, taxonomy
         from catalog.vision import encoding
-        from stylespace.core import pretrained
+        from stylespace.core import panels, pretrained
         from stylespace.core.jobs import registry
         from stylespace.core.tables import kinds
 
         registry.register(tags.JOB)
         registry.register(photos.JOB)
         registry.register(encoding.JOB)
+        registry.register(reviewing.JOB)
+        for signal in (signals.products_saved, signals.photos_encoded, encoding.skipped):
+            signal.connect(reviewing.on_change)
+        panels.register(reviewing.PANEL)
         pretrained.register(encoding.MODEL)
         kinds.register(products.IMPORT, photo_zip.IMPORT, taxonomy.IMPORT)
-        kinds.register(products.EXPORT, taxonomy.EXPORT, tag_export.EXPORT)
+        kinds.register(products.EXPORT, taxonomy.EXPORT, tag_export.EXPORT, reviewing.EXPORT)

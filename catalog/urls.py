@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from catalog.views import grid, photos, product, tidying
+from catalog.views import duplicates, grid, photos, product, tidying
 
 urlpatterns = [
     path("catalogue/", grid.grid, name="products"),
@@ -16,6 +16,8 @@ urlpatterns = [
     path("catalogue/categories/", tidying.category_list, name="categories"),
     path("catalogue/categories/<int:pk>/", tidying.rename_category, name="rename-category"),
     path("catalogue/keywords/", tidying.keyword_list, name="keywords"),
+    path("catalogue/duplicates/", duplicates.pair_list, name="duplicates"),
+    path("catalogue/duplicates/<int:pk>/", duplicates.decide, name="decide-duplicate"),
     path("photos/<slug:size>/<slug:digest>.webp", photos.serve, name="photo"),
     path("changes/", tidying.change_log, name="changes"),
     path("changes/<int:pk>/undo/", tidying.undo, name="undo-change"),

@@ -31,6 +31,7 @@ class RecommenderConfig(AppConfig):
             registry.register(job)
         signals.changed.connect(jobs.on_tags_changed)
         signals.products_saved.connect(jobs.on_products_saved)
+        signals.photos_encoded.connect(jobs.on_photos_encoded)
         kinds.register(*member_files.KINDS, candidate_files.EXPORT, similar.EXPORT, clusters.EXPORT)
         kinds.register(comments.IMPORT, comments.EXPORT)
         panels.register(similar.PANEL)

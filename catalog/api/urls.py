@@ -1,6 +1,6 @@
 """Addresses of the catalogue's API."""
 
-from catalog.api import photos, products, storefront, tidying
+from catalog.api import duplicates, photos, products, storefront, tidying
 from stylespace.core.api.routing import route
 
 urlpatterns = [
@@ -23,6 +23,9 @@ urlpatterns = [
     route("keywords/", get=tidying.keyword_list),
     route("keywords/map/", post=tidying.map_keywords),
     route("keywords/unmap/", post=tidying.unmap_keywords),
+    route("duplicates/", get=duplicates.pair_list),
+    route("duplicates/<int:pk>/", put=duplicates.dismiss),
+    route("duplicates/<int:pk>/archive/", post=duplicates.archive),
     route("changes/", get=tidying.change_log),
     route("changes/<int:pk>/undo/", post=tidying.undo),
 ]

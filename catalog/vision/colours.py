@@ -1,8 +1,9 @@
 """A piece's colours, as its shares of a fixed palette."""
 
 import numpy as np
+from PIL import Image
 
-from catalog.vision.foreground import Piece
+from catalog.vision.foreground import Piece, to_lab
 
 
 def _ring(lightness: float, chroma: float, hues: int) -> list[tuple[float, float, float]]:
@@ -22,6 +23,32 @@ PALETTE = np.array(
 )
 _AXES = np.array([0.45, 1, 1], np.float32)  # Light and shade matter less than hue.
 _WIDTH = 2.5 + np.linalg.norm(PALETTE[:, 1:], axis=1) / 6
+# What the palette's colours are called, each after the nearest of these.
+_SWATCHES = {
+    "black": "#1c1c1e #333030",
+    "grey": "#5c5c5e #8c8c8c #b8b8ba",
+    "white": "#e6e6e6 #e8e3da",
+    "beige": "#d3c3ab #a89880",
+    "golden": "#d4b273 #a8884a",
+    "yellow": "#ecd750",
+    "orange": "#e07f35",
+    "brown": "#6b4a35 #96623f #402a20",
+    "red": "#bf2a30 #66202a",
+    "pink": "#e6b4bc #d9568f",
+    "purple": "#66407f #b39fd0",
+    "blue": "#1f2a45 #3f5f8f #7f9dbf #b8cde3 #2545b0",
+    "green": "#25402f #5c6340 #3f9560 #aec9a5 #3a9a9a",
+}
+NAMES = list(_SWATCHES)
+
+
+def main(described: np.ndarray) -> np.ndarray:
+    """For each row that `describe` gave, the place in `NAMES` of the colour that it has most of."""
+    swatches = [(at, c) for at, own in enumerate(_SWATCHES.values()) for c in own.split()]
+    lab = np.array([to_lab(Image.new("RGB", (1, 1), colour))[0, 0] for _, colour in swatches])
+    nearest = np.linalg.norm((PALETTE[:, None] - lab) * _AXES, axis=-1).argmin(axis=1)
+    named = np.eye(len(NAMES), dtype=np.float32)[[swatches[at][0] for at in nearest]]
+    return (np.square(described) @ named).argmax(axis=1)
 
 
 def shares_of(lab: np.ndarray) -> np.ndarray:

@@ -5,11 +5,14 @@ import logging
 import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.dispatch import Signal
 from PIL import Image
 
 from catalog import signals
 from catalog.models import Encoding, Product
 from stylespace.core import images
+from stylespace.core.bulk import chunks
+from stylespace.core.errors import Unavailable
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
 from stylespace.core.pretrained import Pretrained
@@ -18,6 +21,7 @@ MODEL = Pretrained(
     "photo model", "PHOTO_MODEL", ("config.json", "model.safetensors"), needs_vision=True
 )
 SLICE = 256
+skipped = Signal()  # Main photos may have changed, but there is no model to encode them.
 log = logging.getLogger(__name__)
 
 
@@ -27,7 +31,7 @@ def waiting() -> list[str]:
     return list(products.order_by("cover").values_list("cover", flat=True).distinct())
 
 
-def _opened(digest: str) -> Image.Image | None:
+def opened(digest: str) -> Image.Image | None:
     try:
         photo = images.open_stored(digest)
         photo.draft("RGB", (600, 600))
@@ -38,33 +42,48 @@ def _opened(digest: str) -> Image.Image | None:
 
 
 def _encode(digests: list[str]) -> None:
-    from catalog.vision import encoder
-
-    folder = MODEL.folder()
-    photos = {digest: photo for digest in digests if (photo := _opened(digest))}
+    photos = {digest: photo for digest in digests if (photo := opened(digest))}
     numbers = dict.fromkeys(digests, b"")  # A lost file is noted, or it would be tried for ever.
     if photos:
+        folder = MODEL.folder()
+        from catalog.vision import encoder
+
         rows = np.hstack(encoder.describe(folder, list(photos.values()))).astype("<f2")
         numbers |= {digest: row.tobytes() for digest, row in zip(photos, rows, strict=True)}
     Encoding.objects.bulk_create(
         [Encoding(model=MODEL.source, digest=d, numbers=own) for d, own in numbers.items()],
-        ignore_conflicts=True,
+        update_conflicts=True,
+        update_fields=["numbers"],
+        unique_fields=["model", "digest"],
     )
 
 
 def _encode_some(progress: Progress) -> str:
-    """A slice at a time, so that other jobs get a turn and a crash loses seconds."""
     if reason := MODEL.why_off():
+        skipped.send(None)
         return reason
+    try:
+        return _encode_a_slice(progress)
+    except Unavailable:
+        skipped.send(None)
+        raise
+
+
+def _encode_a_slice(progress: Progress) -> str:
+    """A slice at a time, so that other jobs get a turn and a crash loses seconds."""
     digests = waiting()
     total = Product.objects.exclude(cover="").values("cover").distinct().count()
     for start in range(0, min(len(digests), SLICE), 32):
         progress(total - len(digests) + start, total)
         _encode(digests[start : start + 32])
+    if len(digests) > SLICE:
+        want(JOB.name)
+        return f"{len(digests) - SLICE:,} of {total:,} photos to go."
+    lost = Encoding.objects.filter(model=MODEL.source, numbers=b"").values("digest")
+    covers = Product.objects.filter(cover__in=lost).values_list("cover", flat=True)
+    for chunk in chunks(set(covers) - set(digests), 32):  # Their files may be back.
+        _encode(chunk)
     with transaction.atomic():
-        if len(digests) > SLICE:
-            want(JOB.name)
-            return f"{len(digests) - SLICE:,} of {total:,} photos to go."
         Encoding.objects.exclude(model=MODEL.source).delete()
         signals.encodings_changed()
     return f"{total:,} photos."

@@ -19,7 +19,8 @@ from recommender.candidates.lists import AUTO, STRATEGIES, candidates_for
 from recommender.members import events
 from recommender.members.fit import Fit
 from recommender.models import Member
-from recommender.space.similar import similar_to
+from recommender.space import photos
+from recommender.space.similar import BY, similar_to
 from recommender.space.snapshot import shelf
 from stylespace.core.api import roles_of
 from stylespace.core.models import Role
@@ -47,7 +48,8 @@ class Steering(s.Serializer):
         return float(adventure)
 
 
-class ForMember(s.Serializer):
+class Likeness(s.Serializer):
+    by = s.ChoiceField(list(BY), default="auto")
     member = s.CharField(
         max_length=NAME, required=False, help_text="Keeps to her sizes, budget and exclusions."
     )
@@ -85,15 +87,14 @@ class SimilarProducts(APIView):
 
     roles = SENDERS
 
-    @extend_schema(parameters=[ForMember], responses=Ranked(many=True))
+    @extend_schema(parameters=[Likeness], responses=Ranked(many=True))
     def get(self, request: Request, sku: str) -> Response:
-        product, code = (
-            get_object_or_404(Product, sku=sku),
-            read(ForMember, request.query_params).get("member"),
-        )
+        product, asked = get_object_or_404(Product, sku=sku), read(Likeness, request.query_params)
+        photos.require(asked["by"])
+        code = asked.get("member")
         fit = Fit(get_object_or_404(Member, code=code), index.current()) if code else None
         allowed = shelf()
         if fit:
             allowed = fit.mask(allowed)
             allowed[list(events.history(fit.member).had)] = False
-        return _ranked(similar_to(product, allowed=allowed), fit)
+        return _ranked(similar_to(product, allowed=allowed, by=asked["by"]), fit)

@@ -11,7 +11,7 @@ from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.candidates import evaluation
 from recommender.models import MatchRule
-from recommender.space import clusters, jobs, rules, stages, tuning
+from recommender.space import clusters, jobs, photos, rules, stages, tuning
 from recommender.space.similar import similar_to
 from recommender.views.tuning import RuleForm
 from stylespace.core.api.routing import ADMINS, STYLISTS, Call, endpoint
@@ -72,10 +72,15 @@ Similar = shape("TrialPiece", product=Tile(), score=s.FloatField(), shared=s.Cha
 Evaluation = shape("Evaluation", updating=s.BooleanField(), rows=s.ListField(child=s.DictField()))
 
 
+def _cut(call: Call) -> clusters.Clustering | None:
+    photos.require(call.typed["by"])
+    return clusters.read(**call.typed)
+
+
 @endpoint(STYLISTS, takes=Cut, lists=Cluster)
 def cluster_list(call: Call) -> Any:
     """The largest first, numbered as in the `clusters` export."""
-    found = clusters.read(**call.typed)
+    found = _cut(call)
     placed = found.clusters if found and (found.labels >= 0).any() else []
     tiles = {p.pk: p for p in in_order([pk for cluster in placed for pk in cluster.samples])}
     return [
@@ -87,7 +92,7 @@ def cluster_list(call: Call) -> Any:
 @endpoint(STYLISTS, takes=Cut, gives=Dendrogram)
 def cluster_tree(call: Call) -> Any:
     """How the clusters join. The higher a join, the less alike its two sides."""
-    if (found := clusters.read(**call.typed)) is None:
+    if (found := _cut(call)) is None:
         return {"clusters": [], "lines": []}
     drawn = found.dendrogram()
     return {"clusters": (drawn.order + 1).tolist(), "lines": drawn.segments.tolist()}
@@ -101,7 +106,7 @@ def _points(rows: list[tuple[int, int, list[float]]]) -> list[dict[str, Any]]:
 @endpoint(STYLISTS, takes=Cut, lists=Point, load=_points)
 def style_map(call: Call) -> Any:
     """Every active product that the space can place."""
-    if (found := clusters.read(**call.typed)) is None:
+    if (found := _cut(call)) is None:
         return []
     ids, positions = found.on_the_map()
     return list(zip(ids.tolist(), found.labels[ids].tolist(), positions.tolist(), strict=True))

@@ -1,6 +1,10 @@
-"""How alike products are: by their words at first, then their tags, then who liked them."""
+"""How alike products are: by their words at first, then their tags, then who liked them.
+
+Photos count when they are asked for, or are all that a product has.
+"""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +23,7 @@ class Similarity:
     """`pool` lists the rows that may be returned, in the order that settles ties."""
 
     def __init__(
-        self, catalogue: Catalogue, pool: np.ndarray, together: sparse.csr_array, fans: np.ndarray
+        self, catalogue: Catalogue, photos: np.ndarray, pool: np.ndarray, together: sparse.csr_array, fans: np.ndarray
     ) -> None:
         self.catalogue, self.pool, self.together = catalogue, pool, together
         self._style, self._text = catalogue.style[pool], catalogue.text[pool]
@@ -28,6 +32,12 @@ class Similarity:
         self._by_tags[~catalogue.text.any(axis=1)] = 1
         self._by_tags[~catalogue.tagged] = 0
         self._by_behaviour = BEHAVIOUR_SHARE * fans / (fans + FANS_FOR_HALF)
+        self.photos, self.pictured = photos, photos.any(axis=1)
+        self._only_pictured = self.pictured & ~catalogue.tagged & ~catalogue.text.any(axis=1)
+
+    @cached_property
+    def _photos(self) -> np.ndarray:
+        return self.photos[self.pool]
 
     def nearest(
         self,
@@ -49,6 +59,9 @@ class Similarity:
                     [adjust(*pair) for pair in zip(strip.tolist(), scores.T, strict=True)]
                 )
             scores[~allowed[self.pool]] = DROPPED
+            if by == "photo":
+                scores[~self.pictured[self.pool]] = DROPPED
+                scores[:, ~self.pictured[strip]] = DROPPED
             rows, values = best(scores, min(count + 1, len(self.pool)))
             for anchor, near, own in zip(
                 strip.tolist(), self.pool[rows].tolist(), values.tolist(), strict=True
@@ -61,6 +74,8 @@ class Similarity:
 
     def _scores(self, anchors: np.ndarray, by: str) -> np.ndarray:
         """Pool × anchors."""
+        if by == "photo":
+            return self._photos @ self.photos[anchors].T
         if by != "auto":
             ours, theirs = (
                 (self.catalogue.style, self._style)
@@ -74,6 +89,8 @@ class Similarity:
         # Words count for less where they stand in for tags that the other product lacks.
         scores *= (1 - share) * (1 - (own - share) / 2)
         scores += share * self._scores(anchors, "tags")
+        if (bare := self._only_pictured[anchors]).any():
+            scores[:, bare] = self._scores(anchors[bare], "photo")
         linked = self.together[anchors]
         if linked.nnz:
             strongest = linked.max(axis=1).toarray().ravel()

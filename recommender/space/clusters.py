@@ -11,7 +11,7 @@ from catalog.models import Product
 from catalog.taxonomy import index
 from recommender.engine import clusters
 from recommender.engine.clusters import Dendrogram
-from recommender.space import jobs, snapshot, stages
+from recommender.space import jobs, photos, snapshot, stages
 from recommender.space.wording import word_for
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
@@ -58,13 +58,13 @@ class Clustering:
         described = stages.incidence(self.stage, size, len(terms))
         found = clusters.keywords(described, self.labels, KEYWORDS)
         active = np.where(space.listing.status[:size] == 0, self.labels, -1)
-        vectors = space.catalogue.style if self.by == "tags" else space.catalogue.text
+        vectors = space.vectors(self.by)
         samples, taxonomy = clusters.typical(vectors[:size], active, SAMPLES), index.current()
 
         def spelled(own: list[Any]) -> list[str]:
-            return list(
-                dict.fromkeys(word_for(t, taxonomy) if self.by == "tags" else t for t in own)
-            )
+            if self.by == "photo":  # Features' numbers stand among the colours' names.
+                own = [t if t.isalpha() else int(t) for t in own]
+            return list(dict.fromkeys(t if isinstance(t, str) else word_for(t, taxonomy) for t in own))
 
         made = []
         for label in np.unique(self.labels[self.labels >= 0]).tolist():
@@ -89,7 +89,10 @@ def _distinct(terms: list[str]) -> list[str]:
 
 
 def usual_space() -> str:
-    return "tags" if snapshot.current().catalogue.tagged.any() else "text"
+    space = snapshot.current()
+    if space.catalogue.tagged.any():
+        return "tags"
+    return "photo" if not space.catalogue.text.any() and space.photos.any() else "text"
 
 
 def read(by: str, count: int = 0) -> Clustering | None:
@@ -98,6 +101,11 @@ def read(by: str, count: int = 0) -> Clustering | None:
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
+    photos.check_export(wanted)
+    return _members(wanted)
+
+
+def _members(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     by = wanted.choices["by"]
     if by == "auto":
         by = usual_space()
@@ -119,6 +127,7 @@ EXPORT = ExportKind(
     listed="sku",
     choices={"by": ("auto", *jobs.MAPS)},
     roles=[Role.STYLIST],
-    needs=(*jobs.FOR_PLACES, *jobs.MAPS.values()),
+    needs=(*jobs.FOR_PLACES, jobs.MAPS["tags"], jobs.MAPS["text"]),
+    needs_for={"auto": (jobs.PHOTO, jobs.MAPS["photo"]), "photo": (*jobs.FOR_PHOTOS, jobs.MAPS["photo"])},
     most_count=MOST,
 )

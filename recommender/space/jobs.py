@@ -8,12 +8,13 @@ from typing import Any
 
 from django.utils.module_loading import import_string
 
+from catalog.vision import encoding
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, QUICK, SLOW, JobKind, Progress
 
-STYLE, TEXT, BEHAVIOUR = "style-space", "text-space", "behaviour"
+STYLE, TEXT, PHOTO, BEHAVIOUR = "style-space", "text-space", "photo-space", "behaviour"
 COMPONENTS, BLEND, BACKTEST = "components", "blend", "backtest"
-MAPS = {"tags": "style-map", "text": "text-map"}
+MAPS = {"tags": "style-map", "text": "text-map", "photo": "photo-map"}
 
 
 def _work(name: str) -> Callable[[Progress], str]:
@@ -28,17 +29,24 @@ def on_products_saved(**_: Any) -> None:
     want(TEXT)
 
 
+def on_photos_encoded(**_: Any) -> None:
+    want(PHOTO)
+
+
 _PLACING = ("recommender.space.placing",)
 # In the order that `rebuild` runs them.
 ALL = (
     JobKind(STYLE, "Style space", QUICK, _work("placing.by_tags"), 0.8, 3.8, _PLACING),
     JobKind(TEXT, "Text space", SLOW, _work("placing.by_text"), 0.5, 30),
+    JobKind(PHOTO, "Photo space", SLOW, _work("photos.place"), 0.5, 30, setup=encoding.MODEL.setup),
     JobKind(BEHAVIOUR, "Popularity and co-occurrence", SLOW, _work("learning.behaviour"), 2, 120),
     JobKind(COMPONENTS, "Number of dimensions", LONG, _work("learning.dimensions"), 10, 600),
     JobKind(MAPS["tags"], "Style map and clusters", LONG, _work("mapping.by_tags"), 3, 120),
     JobKind(MAPS["text"], "Text map and clusters", LONG, _work("mapping.by_text"), 3, 120),
+    JobKind(MAPS["photo"], "Photo map and clusters", LONG, _work("mapping.by_photo"), 3, 120),
     JobKind(BLEND, "Blend", LONG, _work("learning.blend"), 10, 900),
     JobKind(BACKTEST, "Back-test", LONG, _work("learning.backtest"), 10, 900),
 )
 FOR_PLACES = ("tags", "consensus", STYLE, TEXT, COMPONENTS)
+FOR_PHOTOS = (encoding.JOB.name, PHOTO)
 FOR_LISTS = (*FOR_PLACES, BEHAVIOUR, BLEND, BACKTEST)

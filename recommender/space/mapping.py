@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from catalog.vision import colours
 from recommender.engine import clusters, hierarchy, layout, text
 from recommender.space import jobs, placing, snapshot, stages
 from recommender.space.clusters import KEYWORDS, NAMED, tree_in
@@ -24,6 +25,17 @@ def by_text() -> str:
         :TERMS
     ]
     return _map("text", vectors, terms[:, common], [vocabulary[at][:60] for at in common.tolist()])
+
+
+def by_photo() -> str:
+    """Named by tags and categories, and by the photo's main colour where a product has no tag."""
+    space = snapshot.current()
+    tags, main = space.catalogue.tags, space.photo_colours
+    rows = np.flatnonzero((main >= 0) & (tags @ (space.features > 0) == 0))
+    shape = (len(main), len(colours.NAMES))
+    coloured = sparse.csr_array((np.ones(len(rows)), (rows, main[rows])), shape)
+    terms = [*map(str, space.features.tolist()), *colours.NAMES]
+    return _map("photo", space.photos, sparse.hstack([tags, coloured], "csr"), terms)
 
 
 def _map(

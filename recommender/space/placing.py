@@ -9,7 +9,7 @@ from scipy import sparse
 from catalog.models import Product, Tag
 from catalog.taxonomy import index
 from recommender.engine import style, text
-from recommender.space import jobs, stages, tuning
+from recommender.space import jobs, photos, stages, tuning
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
 from stylespace.core.names import name_key
@@ -38,6 +38,8 @@ def by_tags() -> str:
     stages.publish(jobs.STYLE, vectors=vectors, **arrays)
     for later in (jobs.COMPONENTS, jobs.MAPS["tags"], jobs.BLEND, jobs.BACKTEST):
         want(later)
+    if photos.are_placed():  # Its clusters are named by their tags.
+        want(jobs.MAPS["photo"])
     return f"{len(products):,} products, {len(features):,} tags and categories."
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from catalog.models import Product
 from catalog.products import in_order
 from recommender.models import MatchRule
-from recommender.space import jobs, snapshot, stages
+from recommender.space import jobs, photos, snapshot, stages
 from recommender.space.rules import Rules
 from recommender.space.wording import Likeness
 from stylespace.core.bulk import chunks
@@ -18,6 +18,7 @@ from stylespace.core.roles import Request
 from stylespace.core.tables.kinds import ExportKind, Wanted
 
 COUNT = 10
+BY = {"auto": "Overall", "tags": "By tags", "text": "By text", "photo": "By photo"}
 
 
 class Similar(NamedTuple):
@@ -43,19 +44,24 @@ def neighbours(
 
 
 def similar_to(
-    product: Product, rules: Sequence[MatchRule] | None = None, allowed: np.ndarray | None = None
+    product: Product, rules: Sequence[MatchRule] | None = None, allowed: np.ndarray | None = None, by: str = "auto"
 ) -> list[Similar]:
-    [near] = neighbours([product.pk], COUNT, rules=rules, allowed=allowed)
+    [near] = neighbours([product.pk], COUNT, by, rules, allowed)
     likeness, scores = Likeness(snapshot.current()), dict(near)
     pieces = in_order(list(scores))
     return [Similar(p, scores[p.pk], likeness.between(product.pk, p.pk)) for p in pieces]
 
 
 def _panel(request: Request, product: Product) -> dict[str, Any]:
-    similar = similar_to(product)
+    by = request.GET.get("by", "")
+    by = by if by in BY else "auto"
+    similar, missing = similar_to(product, by=by), ""
+    if by == "photo" and not similar and not snapshot.current().photos[product.pk].any():
+        missing = photos.why_missing() if product.cover else "It has no photo yet."
     if not request.user.can_style:  # Shared tags would give a tagger other people's answers.
         similar = [piece._replace(shared="") for piece in similar]
-    return {"similar": similar, "unplaced": not any(piece.score for piece in similar)}
+    unplaced = not any(piece.score for piece in similar)
+    return {"similar": similar, "unplaced": unplaced, "missing": missing, "by": by, "choices": BY.items()}
 
 
 class Skus(dict[int, str]):
@@ -69,6 +75,11 @@ class Skus(dict[int, str]):
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
+    photos.check_export(wanted)
+    return _lists(wanted)
+
+
+def _lists(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     skus = Skus()
     active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
     for chunk in chunks(wanted.among(active)):
@@ -86,7 +97,8 @@ EXPORT = ExportKind(
     _rows,
     listed="sku",
     top=COUNT,
-    choices={"by": ("auto", "tags", "text")},
+    choices={"by": tuple(BY)},
     roles=[Role.STYLIST],
-    needs=(*jobs.FOR_PLACES, jobs.BEHAVIOUR),
+    needs=(*jobs.FOR_PLACES, jobs.PHOTO, jobs.BEHAVIOUR),
+    needs_for={"photo": jobs.FOR_PHOTOS},
 )

@@ -14,7 +14,7 @@ from recommender.engine.similar import Similarity
 from recommender.space import jobs, stages
 from stylespace.core import stamps
 
-_STAGES = (jobs.STYLE, jobs.TEXT, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST)
+_STAGES = (jobs.STYLE, jobs.TEXT, jobs.PHOTO, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST)
 _NONE = np.zeros(0, np.int64)
 _NOWHERE = np.zeros((0, 1), np.float32)
 _UNTAGGED: stages.Arrays = {"vectors": _NOWHERE, "starts": np.zeros(1, np.int64)}
@@ -26,6 +26,7 @@ class Snapshot:
         loaded = {name: stages.load(name, files.get(name)) for name in _STAGES}
         style = loaded[jobs.STYLE] or _UNTAGGED
         text = loaded[jobs.TEXT] or {"vectors": _NOWHERE, "brands": _NONE}
+        self._photos = loaded[jobs.PHOTO] or {"vectors": _NOWHERE, "colours": _NONE}
         self._behaviour, self._blend = loaded[jobs.BEHAVIOUR], loaded[jobs.BLEND]
         self.listing = shop = listing.current()  # After the stages, so that it is the longest.
         self.features, self.weights = style["features"], style["weights"]
@@ -49,7 +50,20 @@ class Snapshot:
     def similarity(self) -> Similarity:
         behaviour, pool = self.ranker.behaviour, np.flatnonzero(self.catalogue.offerable)
         pool = pool[np.argsort(-behaviour.popularity[pool], kind="stable")]
-        return Similarity(self.catalogue, pool, behaviour.tables["together"], behaviour.fans)
+        together = behaviour.tables["together"]
+        return Similarity(self.catalogue, self.photos, pool, together, behaviour.fans)
+
+    @cached_property
+    def photos(self) -> np.ndarray:
+        return stages.padded(self._photos["vectors"], self.listing.size)
+
+    @property
+    def photo_colours(self) -> np.ndarray:
+        """Each product's place in `colours.NAMES`, or -1."""
+        return stages.padded(self._photos["colours"], self.listing.size, -1)
+
+    def vectors(self, by: str) -> np.ndarray:
+        return {"tags": self.catalogue.style, "text": self.catalogue.text, "photo": self.photos}[by]
 
     @cached_property
     def feature_shares(self) -> np.ndarray:

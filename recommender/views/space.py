@@ -10,7 +10,8 @@ from catalog.browsing import listing
 from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
-from recommender.space import clusters, jobs
+from catalog.vision import encoded
+from recommender.space import clusters, jobs, photos
 from recommender.space.clusters import Clustering
 from stylespace.core.pages import first_id, ids_in, page_of, wants_csv
 from stylespace.core.roles import Request, for_stylists
@@ -26,6 +27,12 @@ def _clustering(request: Request) -> tuple[str, Clustering | None]:
     by = by if by in jobs.MAPS else clusters.usual_space()
     found = clusters.read(by, first_id(request.GET, "count"))
     return by, found if found and (found.labels >= 0).any() else None
+
+
+def _page(request: Request, name: str, context: dict[str, Any]) -> HttpResponse:
+    if context["by"] == "photo":  # The template calls whichever it needs.
+        context |= {"behind": encoded.notice, "why_missing": photos.why_missing}
+    return render(request, f"recommender/{name}.html", context)
 
 
 def _groups(colour: str, found: Clustering) -> tuple[np.ndarray, dict[int, str]]:
@@ -67,7 +74,7 @@ def style_map(request: Request) -> HttpResponse:
         x, y = positions.T.tolist()
         points = {"ids": shown.tolist(), "x": x, "y": y, "groups": groups[shown].tolist()}
         context |= {"legend": legend, "points": points | {"legend": legend}}
-    return render(request, "recommender/map.html", context)
+    return _page(request, "map", context)
 
 
 @for_stylists
@@ -79,7 +86,7 @@ def tile(request: Request, pk: int) -> HttpResponse:
 def cluster_list(request: Request) -> HttpResponseBase:
     by, found = _clustering(request)
     if found is None:
-        return render(request, "recommender/clusters.html", {"by": by})
+        return _page(request, "clusters", {"by": by})
     if wants_csv(request):
         rows = clusters.EXPORT.rows(Wanted(choices={"by": by}, count=found.count))
         return csv_response("clusters", clusters.EXPORT.header, rows)
@@ -87,7 +94,7 @@ def cluster_list(request: Request) -> HttpResponseBase:
         own = (found.labels == chosen[0].label) & listing.current().active[: len(found.labels)]
         page = page_of(request, np.flatnonzero(own).tolist(), 48)
         listed = {"by": by, "cluster": chosen[0], "page": page, "products": in_order(list(page))}
-        return render(request, "recommender/clusters.html", listed)
+        return _page(request, "clusters", listed)
     drawn = found.dendrogram()
     by_label = {cluster.label: cluster for cluster in found.clusters}
     products = {p.pk: p for p in in_order([pk for c in found.clusters for pk in c.samples])}
@@ -108,4 +115,4 @@ def cluster_list(request: Request) -> HttpResponseBase:
         "rows": rows_shown,
         "lines": lines,
     }
-    return render(request, "recommender/clusters.html", context)
+    return _page(request, "clusters", context)

@@ -1,0 +1,1 @@
+"""Products that seem to be listed twice."""
