@@ -33,7 +33,9 @@ def compare(one: Image.Image, other: Image.Image) -> tuple[float, float]:
     broad = ndimage.gaussian_filter(labs, 3, axes=(1, 2))
     fine = (ndimage.gaussian_filter(labs[..., 0], 0.6, axes=(1, 2)) - broad[..., 0])[:, seen]
     detail = fine[0] @ fine[1] / max(np.linalg.norm(fine, axis=1).prod(), 1e-6)
-    return float(detail), float(np.quantile(np.linalg.norm(broad[0] - broad[1], axis=-1)[seen], 0.9))
+    return float(detail), float(
+        np.quantile(np.linalg.norm(broad[0] - broad[1], axis=-1)[seen], 0.9)
+    )
 
 
 def _around_the_piece(photo: Image.Image) -> np.ndarray:

@@ -18,8 +18,8 @@ from stylespace.core.jobs.registry import Progress
 from stylespace.core.names import name_key
 from stylespace.core.turns import take_turn
 
-COLOUR_SHARE = 0.5
-WORTH_COMPARING = 0.9
+COLOUR_SHARE = 0.85  # Copying disturbs colours far less than it does the model.
+WORTH_COMPARING = 0.968
 SLICE = 5_000  # Comparisons in one run, so that other jobs get a turn.
 
 
@@ -31,7 +31,9 @@ def find(progress: Progress) -> str:
         "pk", "title", "brand", "description", "composition", "cover"
     ):
         own = frozenset(name_key(colour) for (colour,) in colours.get(pk, ()))
-        listings[pk] = wording.Listing(title, brand, f"{description} {composition}", own, bool(cover))
+        listings[pk] = wording.Listing(
+            title, brand, f"{description} {composition}", own, bool(cover)
+        )
         if cover:
             covers[pk] = cover
     by_photo, by_text = _by_photo(covers, progress), wording.alike(listings)

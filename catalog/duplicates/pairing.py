@@ -43,7 +43,9 @@ def close(points: np.ndarray, least: float) -> set[Pair]:
             for at in np.flatnonzero(alike.max(axis=1, initial=-np.inf) >= least).tolist():
                 best = np.argsort(-alike[at])[: CROWD + 1]
                 best = best[alike[at, best] >= least]
-                found[int(rows[at])] |= zip(rows[best].tolist(), alike[at, best].tolist(), strict=True)
+                found[int(rows[at])] |= zip(
+                    rows[best].tolist(), alike[at, best].tolist(), strict=True
+                )
     return {
         (min(row, other), max(row, other))
         for row, near in found.items()
@@ -56,5 +58,7 @@ def _leaves(points: np.ndarray, random: np.random.Generator) -> Iterator[np.ndar
     depth = int(np.ceil(np.log2(max(len(points) / LEAF, 1))))
     groups = [np.arange(len(points))]
     for along in random.standard_normal((depth, points.shape[1]), np.float32) @ points.T:
-        groups = [half for rows in groups for half in np.array_split(rows[along[rows].argsort()], 2)]
+        groups = [
+            half for rows in groups for half in np.array_split(rows[along[rows].argsort()], 2)
+        ]
     return iter(groups)

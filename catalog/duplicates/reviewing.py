@@ -27,7 +27,9 @@ def pairs(dismissed: bool = False) -> QuerySet[Duplicate]:
     """The surest first: by photo and text, then by photo, then by text."""
     rows = Duplicate.objects.filter(dismissed=dismissed).select_related("first", "second")
     doubt = Case(When(photo="", then=2), When(text="", then=1), default=0)
-    return rows.exclude(first__status=ARCHIVED).exclude(second__status=ARCHIVED).order_by(doubt, "pk")
+    return (
+        rows.exclude(first__status=ARCHIVED).exclude(second__status=ARCHIVED).order_by(doubt, "pk")
+    )
 
 
 def dismiss(pair: Duplicate, dismissed: bool = True) -> None:

@@ -64,4 +64,6 @@ def _same_title(ours: set[str], theirs: set[str]) -> bool:
 
 def _told_apart(one: Listing, other: Listing) -> bool:
     brands = {_terms(one.brand), _terms(other.brand)} - {()}
-    return len(brands) > 1 or bool(one.colours and other.colours and not one.colours & other.colours)
+    return len(brands) > 1 or bool(
+        one.colours and other.colours and not one.colours & other.colours
+    )

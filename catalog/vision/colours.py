@@ -36,7 +36,7 @@ _SWATCHES = {
     "red": "#bf2a30 #66202a",
     "pink": "#e6b4bc #d9568f",
     "purple": "#66407f #b39fd0",
-    "blue": "#1f2a45 #3f5f8f #7f9dbf #b8cde3 #2545b0",
+    "blue": "#1f2a45 #3f5f8f #7f9dbf #b8cde3 #3a4590",
     "green": "#25402f #5c6340 #3f9560 #aec9a5 #3a9a9a",
 }
 NAMES = list(_SWATCHES)

@@ -30,7 +30,7 @@ class Encoded:
         numbers = np.zeros((max(found, default=0) + 1, width), np.float32)
         numbers[list(found)] = np.frombuffer(b"".join(found.values()), "<f2").reshape(-1, width)
         self.vectors, self.colours, self.frames = np.split(numbers, [-COLOURS - FRAME, -FRAME], 1)
-        self.has = self.vectors.any(axis=1)
+        self.has = np.asarray(self.vectors.any(axis=1))
 
     @cached_property
     def centre(self) -> np.ndarray:

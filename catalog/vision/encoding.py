@@ -20,7 +20,7 @@ from stylespace.core.pretrained import Pretrained
 MODEL = Pretrained(
     "photo model", "PHOTO_MODEL", ("config.json", "model.safetensors"), needs_vision=True
 )
-SLICE = 256
+SLICE, STEP = 256, 32
 skipped = Signal()  # Main photos may have changed, but there is no model to encode them.
 log = logging.getLogger(__name__)
 
@@ -73,15 +73,15 @@ def _encode_a_slice(progress: Progress) -> str:
     """A slice at a time, so that other jobs get a turn and a crash loses seconds."""
     digests = waiting()
     total = Product.objects.exclude(cover="").values("cover").distinct().count()
-    for start in range(0, min(len(digests), SLICE), 32):
+    for start in range(0, min(len(digests), SLICE), STEP):
         progress(total - len(digests) + start, total)
-        _encode(digests[start : start + 32])
+        _encode(digests[start : start + STEP])
     if len(digests) > SLICE:
         want(JOB.name)
         return f"{len(digests) - SLICE:,} of {total:,} photos to go."
     lost = Encoding.objects.filter(model=MODEL.source, numbers=b"").values("digest")
     covers = Product.objects.filter(cover__in=lost).values_list("cover", flat=True)
-    for chunk in chunks(set(covers) - set(digests), 32):  # Their files may be back.
+    for chunk in chunks(set(covers) - set(digests), STEP):  # Their files may be back.
         _encode(chunk)
     with transaction.atomic():
         Encoding.objects.exclude(model=MODEL.source).delete()

@@ -1,6 +1,7 @@
 """Tells the piece in a photo from its background."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageCms
@@ -60,8 +61,8 @@ def find(image: Image.Image) -> Piece:
     rim = np.ones(lab.shape[:2], bool)
     rim[3:-3, 3:-3] = False
     background = _backdrop(lab, rim)
-    apart = np.linalg.norm(lab - background, axis=-1)
-    change = np.sqrt(sum(np.square(slope).sum(axis=-1) for slope in np.gradient(lab, axis=(0, 1))))
+    apart = np.sqrt(_squared(lab - background))
+    change = np.sqrt(sum(_squared(slope) for slope in np.gradient(lab, axis=(0, 1))))
     if np.median(apart[rim]) < APART:
         edges = (change > EDGE) & ndimage.binary_dilation(apart > APART / 2)
         weight = np.clip((apart - APART / 2) / (3 * APART), 0, 1)
@@ -75,15 +76,25 @@ def find(image: Image.Image) -> Piece:
     return Piece(lab, weight, background, _bounds(edges))
 
 
+def _squared(lab: np.ndarray) -> np.ndarray:
+    """Spelled out, since NumPy is slow to sum over so short an axis."""
+    return lab[..., 0] ** 2 + lab[..., 1] ** 2 + lab[..., 2] ** 2
+
+
+@lru_cache(maxsize=8)
+def _terms(*shape: int) -> np.ndarray:
+    y, x = np.meshgrid(*(np.linspace(-1, 1, n) for n in shape), indexing="ij")
+    return np.polynomial.polynomial.polyvander2d(x, y, (2, 3)).astype(np.float32)
+
+
 def _backdrop(lab: np.ndarray, rim: np.ndarray) -> np.ndarray:
     """A studio's backdrop is smooth: a surface through the rim, then through all that is on it."""
-    y, x = np.meshgrid(*(np.linspace(-1, 1, n) for n in rim.shape), indexing="ij")
-    terms = np.polynomial.polynomial.polyvander2d(x, y, (2, 3)).astype(np.float32)
-    fitted, sample = np.median(lab[rim], axis=0), np.zeros_like(rim)
+    terms, sample = _terms(*rim.shape), np.zeros_like(rim)
+    fitted = level = np.median(lab[rim], axis=0)
     sample[::3, ::3] = True
     for among, within in ((rim, 4 * APART), (rim, APART), (rim | sample, APART / 2)):
-        near = among & (np.linalg.norm(lab - fitted, axis=-1) < within)
-        own, level = terms[near], np.median(lab[rim], axis=0)
+        near = among & (np.sqrt(_squared(lab - fitted)) < within)
+        own = terms[near]
         steady = np.eye(own.shape[1], dtype=np.float32)
         fitted = level + terms @ np.linalg.solve(own.T @ own + steady, own.T @ (lab[near] - level))
     return fitted

@@ -23,7 +23,12 @@ class Similarity:
     """`pool` lists the rows that may be returned, in the order that settles ties."""
 
     def __init__(
-        self, catalogue: Catalogue, photos: np.ndarray, pool: np.ndarray, together: sparse.csr_array, fans: np.ndarray
+        self,
+        catalogue: Catalogue,
+        photos: np.ndarray,
+        pool: np.ndarray,
+        together: sparse.csr_array,
+        fans: np.ndarray,
     ) -> None:
         self.catalogue, self.pool, self.together = catalogue, pool, together
         self._style, self._text = catalogue.style[pool], catalogue.text[pool]
@@ -32,7 +37,7 @@ class Similarity:
         self._by_tags[~catalogue.text.any(axis=1)] = 1
         self._by_tags[~catalogue.tagged] = 0
         self._by_behaviour = BEHAVIOUR_SHARE * fans / (fans + FANS_FOR_HALF)
-        self.photos, self.pictured = photos, photos.any(axis=1)
+        self.photos, self.pictured = photos, np.asarray(photos.any(axis=1))
         self._only_pictured = self.pictured & ~catalogue.tagged & ~catalogue.text.any(axis=1)
 
     @cached_property

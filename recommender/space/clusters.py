@@ -64,7 +64,9 @@ class Clustering:
         def spelled(own: list[Any]) -> list[str]:
             if self.by == "photo":  # Features' numbers stand among the colours' names.
                 own = [t if t.isalpha() else int(t) for t in own]
-            return list(dict.fromkeys(t if isinstance(t, str) else word_for(t, taxonomy) for t in own))
+            return list(
+                dict.fromkeys(t if isinstance(t, str) else word_for(t, taxonomy) for t in own)
+            )
 
         made = []
         for label in np.unique(self.labels[self.labels >= 0]).tolist():
@@ -128,6 +130,9 @@ EXPORT = ExportKind(
     choices={"by": ("auto", *jobs.MAPS)},
     roles=[Role.STYLIST],
     needs=(*jobs.FOR_PLACES, jobs.MAPS["tags"], jobs.MAPS["text"]),
-    needs_for={"auto": (jobs.PHOTO, jobs.MAPS["photo"]), "photo": (*jobs.FOR_PHOTOS, jobs.MAPS["photo"])},
+    needs_for={
+        "auto": (jobs.PHOTO, jobs.MAPS["photo"]),
+        "photo": (*jobs.FOR_PHOTOS, jobs.MAPS["photo"]),
+    },
     most_count=MOST,
 )

@@ -44,7 +44,10 @@ def neighbours(
 
 
 def similar_to(
-    product: Product, rules: Sequence[MatchRule] | None = None, allowed: np.ndarray | None = None, by: str = "auto"
+    product: Product,
+    rules: Sequence[MatchRule] | None = None,
+    allowed: np.ndarray | None = None,
+    by: str = "auto",
 ) -> list[Similar]:
     [near] = neighbours([product.pk], COUNT, by, rules, allowed)
     likeness, scores = Likeness(snapshot.current()), dict(near)
@@ -61,7 +64,13 @@ def _panel(request: Request, product: Product) -> dict[str, Any]:
     if not request.user.can_style:  # Shared tags would give a tagger other people's answers.
         similar = [piece._replace(shared="") for piece in similar]
     unplaced = not any(piece.score for piece in similar)
-    return {"similar": similar, "unplaced": unplaced, "missing": missing, "by": by, "choices": BY.items()}
+    return {
+        "similar": similar,
+        "unplaced": unplaced,
+        "missing": missing,
+        "by": by,
+        "choices": BY.items(),
+    }
 
 
 class Skus(dict[int, str]):
