@@ -1,6 +1,7 @@
 """A board as it stands: its matches, scored for her. Stock, her profile and her events are live."""
 
 from collections.abc import Iterable
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from recommender.models import Member
 from recommender.space import snapshot, stages
 
 FOR_A_PIECE, FOR_A_BOARD, LOOKS = 5, 24, 6
+LOOKS_A_PRODUCT = 2  # Or a favourite that is in many looks would fill the list.
 SCORED = 1_500  # About as many products as are scored for a board, however full it is.
 _LIKENESS = ((inspiration.VERY_CLOSE, "Very close"), (inspiration.CLOSE, "Close"), (0, "Loose"))
 
@@ -77,16 +79,19 @@ class Board:
 
     def looks(self) -> list[tuple[Look, Match]]:
         """By the best of their pieces, which is given too. The next best settles a tie."""
-        best = {m.product: m for m in _best_of(m for near in self._near.values() for m in near)}
-        scores, place = {pk: match.score for pk, match in best.items()}, best.keys()
+        best = _best_of(match for near in self._near.values() for match in near)
+        places = {match.product: place for place, match in enumerate(best)}
+        wanted, looks = places.keys(), all_looks() if best else []
         ranked = sorted(
-            (look for look in (all_looks() if best else ()) if not place.isdisjoint(look.products)),
-            key=lambda look: sorted((scores[pk] for pk in place & look.products), reverse=True),
-            reverse=True,
+            ([*sorted(places[pk] for pk in wanted & look.products), len(best)], at)
+            for at, look in enumerate(looks)
+            if not wanted.isdisjoint(look.products)
         )
         return [
-            (look, _best_of(best[pk] for pk in place & look.products)[0]) for look in ranked[:LOOKS]
-        ]
+            (looks[at], best[place])
+            for place, led in groupby(ranked, lambda row: row[0][0])
+            for _, at in islice(led, LOOKS_A_PRODUCT)
+        ][:LOOKS]
 
 
 def _scored(member: Member, pieces: list[BoardPiece]) -> dict[int, list[Match]]:

@@ -1,5 +1,6 @@
 """The job that finds the pieces in members' photos, and the products nearest to each."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
@@ -29,13 +30,15 @@ DETECTOR = Pretrained(
     ("config.json", "model.safetensors", *_TOKENIZER),
     needs_vision=True,
 )
-PHOTOS_A_RUN, PIECES_A_RUN = 4, 100  # Then other jobs get a turn.
+PHOTOS_A_RUN, PIECES_A_RUN, MATCHES_A_RUN = 2, 100, 2_000  # Then other jobs get a turn.
 
 
-def _numbers(image: Image.Image, boxes: Iterable[Sequence[float]]) -> Any:
+def describe(image: Image.Image, boxes: Iterable[Sequence[float]]) -> np.ndarray:
+    """For each box, its piece's vector and then its colours."""
     from catalog.vision import encoder, spotting
 
-    return encoder.describe(encoding.MODEL.folder(), [spotting.crop(image, box) for box in boxes])
+    crops = [spotting.crop(image, box) for box in boxes]
+    return np.hstack(encoder.describe(encoding.MODEL.folder(), crops)[:2])
 
 
 def find(image: Image.Image, matcher: Matcher) -> np.ndarray:
@@ -45,16 +48,19 @@ def find(image: Image.Image, matcher: Matcher) -> np.ndarray:
     boxes, scores = detector.propose(DETECTOR.folder(), image)
     if not (few := spotting.shortlist(boxes, scores)):
         return boxes[:0]
-    vectors, colours, _ = _numbers(image, boxes[few])
-    nearest = matcher.nearest(list(np.hstack([vectors, colours])))
-    likeness = np.array([near[0][1] if near else 0 for near in nearest])
+    numbers = describe(image, boxes[few])
+    likeness = np.array([near[0][1] if near else 0 for near in matcher.nearest(list(numbers))])
+    vectors = numbers[:, : -encoded.COLOURS]
     return boxes[few][spotting.choose(boxes[few], scores[few], vectors, likeness)]
 
 
-def _matcher() -> Matcher:
+def _offered() -> np.ndarray:
     shop = encoded.current()
-    offered = shop.has & stages.padded(listing.current().active, len(shop.vectors))
-    return Matcher(shop.vectors, shop.colours, offered)
+    return shop.has & stages.padded(listing.current().active, len(shop.vectors))
+
+
+def current_matcher() -> Matcher:
+    return Matcher(encoded.current().vectors, encoded.current().colours, _offered())
 
 
 def _search(photo: BoardPhoto, matcher: Matcher) -> None:
@@ -73,26 +79,30 @@ def _search(photo: BoardPhoto, matcher: Matcher) -> None:
             )
 
 
-def _describe() -> None:
+def _describe_some() -> None:
     source = encoding.MODEL.source
     waiting = BoardPiece.objects.exclude(model=source).select_related("photo").order_by("-photo_id")
     for photo, group in groupby(waiting[:PIECES_A_RUN], lambda piece: piece.photo):
         pieces, image = list(group), photos.opened(photo)
         numbers = [b""] * len(pieces)  # A lost file is noted, or it would be tried for ever.
         if image:
-            vectors, colours, _ = _numbers(image, [list(piece.box.values()) for piece in pieces])
-            numbers = [row.tobytes() for row in np.hstack([vectors, colours]).astype("<f2")]
+            rows = describe(image, [list(piece.box.values()) for piece in pieces])
+            numbers = [row.tobytes() for row in rows.astype("<f2")]
         for piece, own in zip(pieces, numbers, strict=True):
             unmoved = BoardPiece.objects.filter(pk=piece.pk, **piece.box)
             unmoved.update(model=source, numbers=own, matched="")
 
 
-def _match() -> None:
-    version = f"{stamps.current(signals.ENCODINGS)} {stamps.current(signals.PRODUCTS)}"
-    behind = BoardPiece.objects.filter(model=encoding.MODEL.source).exclude(matched=version)
-    if not (ids := list(behind.values_list("pk", flat=True))):
-        return
-    matcher = _matcher()
+def _match_some() -> bool:
+    """Whether any are left. Boxes that somebody is waiting for go first."""
+    described = BoardPiece.objects.filter(model=encoding.MODEL.source)
+    if not described.exists():
+        return False
+    version = f"{stamps.current(signals.ENCODINGS)} {zlib.crc32(_offered().tobytes())}"
+    behind = described.exclude(matched=version)
+    if not (ids := list(behind.order_by("matched").values_list("pk", flat=True)[:MATCHES_A_RUN])):
+        return False
+    matcher = current_matcher()
     for chunk in bulk.chunks(ids, 200):
         pieces = list(behind.filter(pk__in=chunk).defer("nearest"))
         found = matcher.nearest([np.frombuffer(piece.numbers, "<f2") for piece in pieces])
@@ -105,6 +115,7 @@ def _match() -> None:
                     nearest=np.array(near, NEAR).tobytes(),
                     seed=near[0][0] if sure else None,
                 )
+    return len(ids) == MATCHES_A_RUN
 
 
 def _read_some(progress: Progress) -> str:
@@ -117,11 +128,12 @@ def _read_some(progress: Progress) -> str:
     try:
         for done, photo in enumerate(unsearched[:PHOTOS_A_RUN]):
             progress(done, total)
-            _search(photo, _matcher())
+            _search(photo, current_matcher())
     finally:  # Boxes drawn by hand are matched even if the detector cannot be had.
-        _describe()
-        _match()
-    if total > PHOTOS_A_RUN or BoardPiece.objects.exclude(model=encoding.MODEL.source).exists():
+        _describe_some()
+        more = _match_some()
+    undescribed = BoardPiece.objects.exclude(model=encoding.MODEL.source)
+    if more or total > PHOTOS_A_RUN or undescribed.exists():
         want(JOB.name)
         return f"{unsearched.count():,} photos to go."
     return f"{BoardPiece.objects.count():,} pieces in {BoardPhoto.objects.count():,} photos."
@@ -131,7 +143,8 @@ def _setup() -> str:
     return f"{encoding.MODEL.setup()} {DETECTOR.setup()}"
 
 
-JOB = JobKind(photos.JOB, "Inspiration boards", SLOW, _read_some, setup=_setup)
+# Also now and then, because a change to thousands of products at once sends no signal.
+JOB = JobKind(photos.JOB, "Inspiration boards", SLOW, _read_some, every=900, setup=_setup)
 
 
 def on_catalogue_changed(**_: Any) -> None:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
 
 from recommender.boards.models import BoardPiece
 from recommender.engine.history import PINNED, Kind
@@ -15,7 +17,9 @@ SEEDS = 6  # Of her 15, so that a full board cannot crowd out her feedback.
 def with_boards(events: Events, members: Sequence[int]) -> Events:
     """Her events, and after them the closest match of a few pieces. These are never stored."""
     pieces = BoardPiece.objects.filter(photo__member__in=members, seed__isnull=False)
-    rows = pieces.order_by("-confirmed", "-photo_id", "pk")
+    # Confirmed pieces first; then one of each photo, the newest first, before a second of any.
+    turn = Window(RowNumber(), partition_by=[F("photo"), F("confirmed")], order_by="pk")
+    rows = pieces.order_by("-confirmed", turn, "-photo_id")
     boards: defaultdict[int, dict[int, float]] = defaultdict(dict)
     for member, seed, at in rows.values_list("photo__member", "seed", "photo__added_at"):
         boards[member].setdefault(seed, at.timestamp() / 86_400)

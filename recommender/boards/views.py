@@ -72,7 +72,7 @@ def board(request: Request, pk: int) -> HttpResponseBase:
     context = {
         "photos": [
             (photo, best, reading.is_reading(photo))
-            for photo, best in sorted(scored, key=lambda row: -row[1].score if row[1] else -1)
+            for photo, best in sorted(scored, key=lambda row: -row[1].score if row[1] else 0)
         ],
         "matches": [(match, checked[match.product]) for match in matches],
         "looks": [
