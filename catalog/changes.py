@@ -41,6 +41,11 @@ class Recorder:
                 for chunk in chunks(ids):
                     rows.model._default_manager.filter(pk__in=chunk).update(**{field: new})
 
+    def added(self, model: type[Model], ids: list[int]) -> None:
+        """Notes new rows, which an undo deletes."""
+        if ids:
+            self.change.steps.append({"model": model._meta.label, "ids": ids, "field": ""})
+
     def retag(self, *attributes: int) -> None:
         self.change.attributes = (*self.change.attributes, *attributes)
 
@@ -78,6 +83,9 @@ def undo(change: Change, user: User) -> None:
 def _revert(step: dict[str, Any]) -> None:
     model, field = apps.get_model(step["model"]), step["field"]
     for chunk in chunks(step["ids"]):
+        if not field:
+            model._default_manager.filter(pk__in=chunk).delete()
+            continue
         now = model._default_manager.filter(pk__in=chunk).values_list("pk", field)
         untouched = [pk for pk, value in now if _plain(value) == step["new"]]
         # A product that was edited since keeps that edit. A half-undone taxonomy would be broken.

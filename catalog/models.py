@@ -192,6 +192,7 @@ class Encoding(models.Model):
 class Source(models.IntegerChoices):
     """Where an answer came from. The highest wins whole."""
 
+    EXTRACTION = 1, "extraction"  # Suggestions that an admin accepted in bulk, unseen.
     IMPORT = 2, "import"
     CONSENSUS = 3, "consensus"
     REVIEWER = 4, "reviewer"

@@ -89,12 +89,15 @@ def accept(
         rank, own = winners.get(home, (0, ()))
         extras = {pk: source for pk, source in extras.items() if source >= rank}
         several = taxonomy.all_attributes[home].kind == Attribute.Kind.SEVERAL
+        if rank == Source.EXTRACTION and max(extras.values()) > rank:
+            accepted, own = {pk: accepted[pk] for pk in accepted.keys() - taxonomy.live(own)}, ()
         if rank != Source.REVIEWER and (several or (len(extras) == 1 and not taxonomy.live(own))):
             accepted = extras | accepted
     # One tagger's stone colour must not outlive the verdict that there is no stone.
+    unchecked = (Source.CONSENSUS, Source.EXTRACTION)
     for attribute in taxonomy.asking_order:
         source, values = winners.get(attribute.pk, (0, ()))
-        triggers = taxonomy.triggers(attribute) if source == Source.CONSENSUS else None
+        triggers = taxonomy.triggers(attribute) if source in unchecked else None
         if triggers and attribute.parent_id in winners and accepted.keys().isdisjoint(triggers):
             accepted = {pk: accepted[pk] for pk in accepted.keys() - taxonomy.live(values)}
     return accepted
@@ -130,7 +133,8 @@ def settle_attributes(attributes: Collection[int], keywords: Collection[int] = (
     by_keyword = ProductKeyword.objects.filter(
         Q(keyword__in=keywords) | Q(keyword__value__attribute__in=origins)
     )
-    products = sorted({*answered, *by_keyword.values_list("product", flat=True)})
+    tagged = Tag.objects.filter(value__attribute__in=origins).values_list("product", flat=True)
+    products = sorted({*answered, *tagged, *by_keyword.values_list("product", flat=True)})
     now, later = products[: bulk.CHUNK], products[bulk.CHUNK :]
     settle(now)
     if later:

@@ -14,12 +14,16 @@ class TaggingConfig(AppConfig):
         from tagging import files, refitting
         from tagging.queue import planning
         from tagging.reports import agreement, stored
-        from tagging.views import panel
+        from tagging.suggestions import guesses, showing
+        from tagging.views import panel, suggestions
 
-        for job in (planning.JOB, refitting.JOB, stored.JOB):
+        for job in (planning.JOB, refitting.JOB, stored.JOB, guesses.JOB):
             registry.register(job)
-        kinds.register(files.IMPORT, files.EXPORT, agreement.EXPORT)
+        kinds.register(files.IMPORT, files.EXPORT, agreement.EXPORT, showing.EXPORT)
         panels.register(panel.PANEL)
+        panels.register(suggestions.PANEL)
+        for signal in (signals.changed, signals.products_saved, signals.photos_encoded):
+            signal.connect(guesses.ask)
         signals.products_saved.connect(planning.on_products_saved)
         signals.products_saved.connect(stored.ask)
         signals.taxonomy_edited.connect(planning.ask)

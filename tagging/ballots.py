@@ -14,8 +14,9 @@ from stylespace.core.errors import Refused
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 from tagging import review, voting
-from tagging.models import Ballot, Claim, Peek, Reason, Vote
+from tagging.models import MEASURED, Ballot, Claim, Peek, Reason, Vote
 from tagging.queue import claims
+from tagging.suggestions import guesses
 from tagging.voting import Said, State
 
 
@@ -27,6 +28,7 @@ class Reply:
     about: int = 0
     milliseconds: int = 0
     version: int = 0
+    suggested: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def _votes(
     peeked = set(
         Peek.objects.filter(tagger=tagger, product__in=ids).values_list("product", flat=True)
     )
-    said = []
+    said, guessed = [], guesses.current()
     for entry in entries:
         for reply in entry.answers:
             about, state, values = _checked(reply, taxonomy)
@@ -113,6 +115,9 @@ def _votes(
             may_know = entry.product in peeked and (question in voted or reason == Reason.GOLD)
             if may_know and reason not in (Reason.RETAG, Reason.DOUBT):
                 reason = Reason.CHOSEN
+            swayed = entry.product in peeked and guessed.of(*question)
+            if (reply.suggested or swayed) and reason in MEASURED:
+                reason = Reason.SUGGESTED
             version = min(reply.version, taxonomy.all_attributes[reply.attribute].version)
             cast = Said(*question, tagger.pk, about, int(state), values, int(reason))
             said.append(

@@ -1,6 +1,6 @@
 """What a tagger's page is told. It never gives away others' answers, or why she is asked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils import timezone
@@ -13,9 +13,10 @@ from stylespace.core.bulk import grouped
 from stylespace.core.jobs.running import owed
 from stylespace.core.models import User
 from stylespace.core.templatetags.pages import photo
-from tagging.models import Skip, Task, Vote
+from tagging.models import Reason, Skip, Task, Vote
 from tagging.queue.campaigns import JOB_NAME
 from tagging.queue.needs import CATEGORY
+from tagging.suggestions import showing
 
 
 def taxonomy() -> dict[str, Any]:
@@ -49,12 +50,13 @@ def taxonomy() -> dict[str, Any]:
     }
 
 
-def items(questions: Mapping[int, Sequence[int]]) -> list[dict[str, Any]]:
+def items(questions: Mapping[int, Mapping[int, int]]) -> list[dict[str, Any]]:
+    """Takes the reason for each question, by product and attribute."""
     if not questions:
         return []
     products = Product.objects.defer("search").in_bulk(questions)
     ready = Photo.objects.filter(product__in=questions, state=Photo.State.READY)
-    digests = grouped(ready, "product", "digest")
+    digests, suggester = grouped(ready, "product", "digest"), showing.Suggester()
     return [
         {
             "id": pk,
@@ -66,6 +68,9 @@ def items(questions: Mapping[int, Sequence[int]]) -> list[dict[str, Any]]:
             "category": products[pk].category_id,
             "photos": [photo(digest, "large") for (digest,) in digests[pk]],
             "questions": [attribute for attribute in asked if attribute != CATEGORY],
+            "suggestions": suggester.among(
+                products[pk], [a for a, reason in asked.items() if reason == Reason.SUGGESTED]
+            ),
         }
         for pk, asked in questions.items()
     ]
@@ -74,7 +79,7 @@ def items(questions: Mapping[int, Sequence[int]]) -> list[dict[str, Any]]:
 def chosen_item(product: Product, tagger: User) -> dict[str, Any]:
     """Every question, with her own earlier answers filled in."""
     current = index.current()
-    [item] = items({product.pk: [attribute.pk for attribute in current.asking_order]})
+    [item] = items({product.pk: {a.pk: Reason.CHOSEN for a in current.asking_order}})
     offered = {
         value.pk for attribute in current.asking_order for value in current.values(attribute)
     }

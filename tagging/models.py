@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from catalog.models import Attribute, Product, Value
+from catalog.models import Attribute, Category, Product, Value
 from stylespace.core import limits
 from stylespace.core.fields import IdsField
 
@@ -21,6 +21,7 @@ class Reason(models.IntegerChoices):
     RETAG = 5, "retag"
     CHOSEN = 6, "chosen"  # She opened the product herself, perhaps after seeing its tags.
     IMPORTED = 7, "imported"
+    SUGGESTED = 8, "suggested"  # A first vote, with a suggestion shown.
 
 
 # Votes that were blind, and were asked for whatever others had said. Agreement rests on these.
@@ -111,9 +112,12 @@ class Task(models.Model):
     first = models.BooleanField()  # Nobody has answered yet, as opposed to a second opinion.
     attributes = models.TextField()
     voters = models.TextField()
+    sureness = models.SmallIntegerField(default=0)  # Of the machine, in tenths.
 
     class Meta:
-        indexes = [models.Index(fields=["-campaign", "first", "product"], name="queue_order")]
+        indexes = [
+            models.Index(fields=["-campaign", "first", "sureness", "product"], name="queue_order")
+        ]
 
 
 class Claim(models.Model):
@@ -202,3 +206,20 @@ class Report(models.Model):
     name = models.CharField(max_length=30, primary_key=True)
     figures = models.JSONField()
     at = models.DateTimeField()
+
+
+class Guesses(models.Model):
+    """The suggestions for one attribute, or with 0 for the category. A job derives them."""
+
+    attribute = models.BigIntegerField(primary_key=True)
+    inputs = models.CharField(max_length=32)  # A hash of all that they were learned from.
+    figures = models.JSONField()
+    doubts = models.JSONField()  # Product, values tagged, values guessed, and confidence.
+    arrays = models.BinaryField()
+
+
+class GuessedCategory(models.Model):
+    """A category that was accepted in bulk, unseen, and so is not to be learned from."""
+
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+")
+    category = models.ForeignKey(Category, models.PROTECT, related_name="+", db_index=False)

@@ -3,7 +3,16 @@
 from django.urls import path
 
 from tagging.api import views as api
-from tagging.views import agreement, campaigns, floor, proposals, restructuring, review, taxonomy
+from tagging.views import (
+    agreement,
+    campaigns,
+    floor,
+    proposals,
+    restructuring,
+    review,
+    suggestions,
+    taxonomy,
+)
 
 urlpatterns = [
     path("tag/", floor.one_at_a_time, name="tag"),
@@ -20,6 +29,9 @@ urlpatterns = [
     path("review/rulings/<int:pk>/undo/", review.undo, name="undo-ruling"),
     path("catalogue/<int:pk>/flag/", review.flag, name="flag"),
     path("catalogue/<int:pk>/gold/", review.gold, name="gold"),
+    path("suggestions/", suggestions.overview, name="suggestions"),
+    path("suggestions/<int:pk>/", suggestions.one_attribute, name="attribute-suggestions"),
+    path("suggestions/doubts/", suggestions.doubts, name="doubts"),
     path("agreement/", agreement.by_attribute, name="agreement"),
     path("agreement/<int:pk>/", agreement.one_attribute, name="attribute-agreement"),
     path("agreement/taggers/", agreement.by_tagger, name="tagger-agreement"),

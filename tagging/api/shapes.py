@@ -33,6 +33,7 @@ class ReplyShape(s.Serializer):
     about = _id(required=False, help_text="The one value that was asked about, in the grid.")
     milliseconds = s.IntegerField(min_value=0, max_value=3_600_000, default=0)
     version = _id(required=False, help_text="Of the attribute, as it was shown.")
+    suggested = s.BooleanField(default=False, help_text="True if you saw a suggestion for it.")
 
     def validate(self, typed: dict[str, Any]) -> Reply:
         return Reply(**typed | {"state": _STATES[typed["state"]]})
@@ -80,6 +81,15 @@ class Asking(Leaving):
     about = _id(required=False, help_text="A value, to get products for its grid.")
 
 
+class Suggestion(s.Serializer):
+    attribute = s.IntegerField(help_text="0 is the category.")
+    values = s.ListField(child=s.IntegerField(), help_text="Empty means “none of these”.")
+    confidence = s.FloatField()
+    prefill = s.BooleanField(help_text="False if it is unsure, or the text contradicts itself.")
+    chances = s.DictField(child=s.FloatField(), help_text="For each value that is not unlikely.")
+    evidence = s.CharField()
+
+
 class Item(s.Serializer):
     id = s.IntegerField()
     sku = s.CharField()
@@ -88,6 +98,7 @@ class Item(s.Serializer):
     category = s.IntegerField(allow_null=True)
     photos = s.ListField(child=s.CharField())
     questions = s.ListField(child=s.IntegerField(), help_text="Ask those that apply.")
+    suggestions = Suggestion(many=True)
 
 
 class Handed(s.Serializer):

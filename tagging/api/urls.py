@@ -1,7 +1,7 @@
 """Addresses of the API for the taxonomy, campaigns, review and reports."""
 
 from stylespace.core.api.routing import route
-from tagging.api import campaigns, own_work, reports, restructuring, review, taxonomy
+from tagging.api import campaigns, own_work, reports, restructuring, review, suggestions, taxonomy
 
 urlpatterns = [
     route("attributes/", get=taxonomy.attributes, post=taxonomy.add_attribute),
@@ -23,6 +23,10 @@ urlpatterns = [
     route("products/<path:sku>/flags/", post=review.flag),
     route("products/<path:sku>/gold/", put=review.set_gold),
     route("products/<path:sku>/review/<int:attribute>/", get=review.question, post=review.rule),
+    route("products/<path:sku>/suggestions/", get=suggestions.of_product),
+    route("suggestions/", get=suggestions.accuracy),
+    route("suggestions/doubts/", get=suggestions.doubts),
+    route("suggestions/<int:attribute>/accept/", post=suggestions.accept),
     route("review/", get=review.waiting),
     route("rulings/<int:pk>/", delete=review.undo),
     route("gold/", get=review.gold),

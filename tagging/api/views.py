@@ -53,7 +53,7 @@ class Next(TaggerView):
         taken = claims.take(tagger, typed["page"], typed["count"], typed["have"], about)
         return Response(
             {
-                "items": floor.items({pk: list(asked) for pk, asked in taken.items()}),
+                "items": floor.items(taken),
                 "lost": lost,
                 "taxonomy": stamps.current(TAXONOMY),
                 "waiting": {} if taken or not typed["count"] else floor.why_nothing(tagger),

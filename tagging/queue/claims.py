@@ -1,6 +1,6 @@
 """Handing products to taggers, so that two never hold the same one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -8,12 +8,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Attribute, Product, Value
+from stylespace.core.bulk import chunks
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 from tagging import review
 from tagging.models import Ballot, Claim, Gold, Reason, Skip, Task, Vote
 from tagging.queue import planning
 from tagging.queue.needs import Needs
+from tagging.suggestions import guesses
 
 CLAIM = timedelta(minutes=10)
 SKIP = timedelta(hours=12)
@@ -48,11 +50,7 @@ def take(
     taken: dict[int, Asked] = {}
     passed = set(have)
     for _ in range(20):  # A round falls short only if it lost a race, or met a stale task.
-        queue = tasks.exclude(product__in=passed).order_by("-campaign_id", "first", "product_id")
-        wanted = count - len(taken)
-        products = list(dict.fromkeys(queue.values_list("product", flat=True)[: 4 * wanted]))[
-            :wanted
-        ]
+        products = _first_in_line(tasks.exclude(product__in=passed), count - len(taken), about)
         if not products:
             break
         passed.update(products)
@@ -73,13 +71,41 @@ def take(
     return taken
 
 
+def _first_in_line(tasks: QuerySet[Task], count: int, about: Value | None) -> list[int]:
+    """What the machine is least sure of or, for the grid, likeliest to have the value."""
+    found: dict[int, None] = {}
+    for chunk in chunks(_likeliest(about) if about else (), 500):
+        waiting = set(tasks.filter(product__in=chunk, first=True).values_list("product", flat=True))
+        found |= dict.fromkeys(pk for pk in chunk if pk in waiting)
+        if len(found) >= count:
+            break
+    queue = tasks.order_by("-campaign_id", "first", "sureness", "product_id")
+    found |= dict.fromkeys(queue.values_list("product", flat=True)[: 4 * count])
+    return list(found)[:count]
+
+
+def _likeliest(about: Value) -> Iterator[int]:
+    """Less the blind sample, whose place on the page would give the suggestion away."""
+    needs, likely = Needs([]), guesses.current().likeliest(about.attribute_id, about.pk)
+    return (pk for pk in likely if not needs.may_be_blind(pk, about.attribute))
+
+
 def _questions(needs: Needs, product: int, tagger: User, about: Value | None) -> Asked:
     """Those of the newest campaign that has any for her."""
     hers = [need for need in needs.of(product) if tagger.pk not in need.voters]
     if about:
         hers = [need for need in hers if need.attribute == about.attribute_id]
     campaign = next((need.campaign for need in hers if need.in_scope), None)
-    return {need.attribute: int(need.reason) for need in hers if need.campaign == campaign}
+    guessed = guesses.current()
+    return {
+        need.attribute: int(
+            Reason.SUGGESTED
+            if not need.blind and guessed.of(product, need.attribute)
+            else need.reason
+        )
+        for need in hers
+        if need.campaign == campaign
+    }
 
 
 def _with_gold(

@@ -29,6 +29,7 @@ class Need(NamedTuple):
     reason: int
     voters: frozenset[int]  # Who may not be asked.
     in_scope: bool  # If not, it is asked only should the tagger correct the category.
+    blind: bool = False  # It measures or checks taggers, so no suggestion may sway her.
 
 
 class _Vote(NamedTuple):
@@ -100,13 +101,14 @@ class Needs:
                     if (parent := found.get(taxonomy.all_values[triggers[0]].attribute_id)) is None:
                         continue
                     voters, in_scope = voters | parent.voters, in_scope and parent.in_scope
-                found[pk] = Need(reach.campaign.pk, pk, reason, voters, in_scope)
+                blind = reason != Reason.FIRST or self._is_sampled(product, reach, attribute)
+                found[pk] = Need(reach.campaign.pk, pk, reason, voters, in_scope, blind)
             yield from found.values()
             if reach.campaign.overlap:  # Its fixed number of votes goes for older campaigns too.
                 settled |= {attribute.pk for attribute in reach.attributes}
 
     def _standing(self, product: int) -> tuple[set[int], set[int], set[int]]:
-        """The attributes that a reviewer settled, that a file answered, and that are in doubt."""
+        """The attributes that a reviewer settled, that need no first vote, and those in doubt."""
         taxonomy, answers = self.taxonomy, self._answers[product]
         winners = tags.winning(taxonomy, (answer[:3] for answer in answers))
         settled = {
@@ -118,6 +120,11 @@ class Needs:
             taxonomy.all_values[value].attribute_id
             for value, source in self._tags[product]
             if source == Source.IMPORT and not taxonomy.awaits_retag([value])
+        }
+        imported |= {
+            pk
+            for pk, (source, values) in winners.items()
+            if source == Source.EXTRACTION and not taxonomy.is_outdated(values)
         }
         doubted = {a[0] for a in answers if Given(*a[2:]).doubtful}
         return settled, imported, doubted
@@ -141,15 +148,21 @@ class Needs:
             again = Reason.RETAG if retag else Reason.SAMPLE
             return again if len(whole) < reach.campaign.overlap else None
         alone = len(whole) == 1
-        if (
-            alone
-            and whole[0].reason in MEASURED
-            and draw(product) < self._sample_share(reach, attribute)
-        ):
+        if alone and whole[0].reason in MEASURED and self._is_sampled(product, reach, attribute):
             return Reason.SAMPLE
         if (doubted and len(whole) < MOST_VOTES) or (alone and whole[0].state == Vote.State.UNSURE):
             return Reason.DOUBT
         return None
+
+    def may_be_blind(self, product: int, attribute: Attribute) -> bool:
+        reaches = (r for r in self.campaigns if attribute in r.attributes and not r.campaign.paused)
+        return any(self._is_sampled(product, reach, attribute) for reach in reaches)
+
+    def _is_sampled(self, product: int, reach: Reach, attribute: Attribute) -> bool:
+        """Whether it will be put to a second tagger whatever the first says."""
+        if reach.campaign.overlap:
+            return reach.campaign.overlap > 1
+        return draw(product) < self._sample_share(reach, attribute)
 
     def _work_out_share(self, reach: Reach, attribute: Attribute) -> float:
         scope = list(self.taxonomy.scope(attribute))

@@ -8,12 +8,14 @@ from django.db import transaction
 
 from catalog.models import Product
 from stylespace.core import bulk
+from stylespace.core.fields import unpack
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
 from stylespace.core.turns import take_turn
 from tagging.models import Reason, Task
 from tagging.queue.campaigns import JOB_NAME
 from tagging.queue.needs import Needs
+from tagging.suggestions import guesses
 
 _COLUMNS = ("product", "campaign", "first", "attributes", "voters")
 
@@ -42,7 +44,25 @@ def plan(products: Sequence[int]) -> None:
     gone, missing = _differences(products)
     for chunk in bulk.chunks(gone):
         Task.objects.filter(pk__in=chunk).delete()
-    bulk.insert(Task, _COLUMNS, missing)
+    guessed = guesses.current()
+    rows = ((*row, guessed.sureness(row[0], _unlisted(row[3])) * row[2]) for row in missing)
+    bulk.insert(Task, [*_COLUMNS, "sureness"], rows)
+
+
+def _unlisted(text: str) -> tuple[int, ...]:
+    return unpack(text.strip(","))
+
+
+def reorder() -> None:
+    """After new suggestions, so that what the machine is least sure of is asked first."""
+    guessed, moved = guesses.current(), defaultdict(list)
+    tasks = Task.objects.filter(first=True).values_list("pk", "product", "attributes", "sureness")
+    for pk, product, attributes, was in list(tasks):
+        if (now := guessed.sureness(product, _unlisted(attributes))) != was:
+            moved[now].append(pk)
+    for sureness, ids in moved.items():
+        for chunk in bulk.chunks(ids):
+            Task.objects.filter(pk__in=chunk).update(sureness=sureness)
 
 
 def on_products_saved(products: Sequence[int], **_: Any) -> None:

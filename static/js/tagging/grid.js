@@ -15,7 +15,7 @@ let { today } = start;
 let page = [];
 let previous = null;
 let shownAt = 0;
-let marks = JSON.parse(localStorage.getItem(DRAFT)) ?? {}; // "yes" or "unsure", by product.
+let marks = JSON.parse(localStorage.getItem(DRAFT)) ?? {}; // "yes", "no" or "unsure", by product.
 
 const supply = new Supply({
   ahead: SIZE,
@@ -42,11 +42,15 @@ function show(items) {
 function cell(item) {
   const photo = item.image ?? element("span", { className: "photo none" });
   const button = element("button", { type: "button", className: "cell", title: item.title }, photo, element("span", { className: item.image ? "unseen" : "" }, item.title));
+  const [suggestion] = item.suggestions;
+  const chance = suggestion?.chances[start.value] ?? 0;
+  if (chance >= 0.2) button.prepend(element("span", { className: "badge chance", title: suggestion.evidence }, `${Math.min(Math.round(100 * chance), 99)}%`));
+  if (suggestion?.prefill && suggestion.values.includes(start.value)) marks[item.id] ??= "yes";
   const draw = () => {
     button.ariaPressed = { yes: "true", unsure: "mixed" }[marks[item.id]] ?? "false";
   };
   button.mark = (mark) => {
-    marks[item.id] = marks[item.id] === mark ? undefined : mark;
+    marks[item.id] = marks[item.id] === mark ? "no" : mark;
     localStorage.setItem(DRAFT, JSON.stringify(marks));
     draw();
   };
@@ -68,7 +72,7 @@ const actions = {
     if (performance.now() - shownAt < GLANCE_MS) return;
     const milliseconds = Math.round(Math.min(performance.now() - shownAt, 600_000) / page.length);
     const shared = { attribute: start.attribute, version: start.version, milliseconds };
-    send("ballots", { entries: page.map(({ id }) => ({ product: id, answers: [{ ...shared, ...reply(marks[id]) }] })) });
+    send("ballots", { entries: page.map(({ id, suggestions }) => ({ product: id, answers: [{ ...shared, suggested: suggestions.length > 0, ...reply(marks[id]) }] })) });
     previous = { page, marks };
     marks = {};
     localStorage.removeItem(DRAFT);

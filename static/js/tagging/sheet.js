@@ -14,6 +14,11 @@ function closeness(option, typed) {
   return tests.includes(true) ? tests.indexOf(true) : Infinity;
 }
 
+function prefilled({ suggestions }) {
+  const answer = ({ attribute, values }) => [attribute, { state: values.length ? "answered" : "none", values, guessed: true, suggested: true }];
+  return Object.fromEntries(suggestions.filter(({ prefill }) => prefill).map(answer));
+}
+
 export class Sheet {
   at = null; // The open question; null once she is ready to submit.
   sent = []; // The attributes that the server has her answers to.
@@ -22,7 +27,8 @@ export class Sheet {
   constructor(item, taxonomy, draft) {
     this.item = item;
     this.taxonomy = taxonomy;
-    this.answers = draft ?? structuredClone(item.answers ?? {});
+    this.suggestions = Object.fromEntries((item.suggestions ?? []).map((suggestion) => [suggestion.attribute, suggestion]));
+    this.answers = draft ?? structuredClone(item.answers ?? prefilled(item));
     this.sent = Object.keys(item.answers ?? {}).map(Number);
     this.spent = {};
     this.forgetWithdrawn();
@@ -81,10 +87,10 @@ export class Sheet {
     const specials = (question) => (question.id === CATEGORY || question.kind === "yes-no" ? [UNSURE] : [NONE, UNSURE]).map((special) => ({ ...special, question }));
     const own = this.question ? [...of(this.question), ...specials(this.question)] : [];
     const typed = fold(text);
-    if (!typed) return own;
+    if (!typed) return this.question ? own : this.#runnersUp(this.questions.flatMap(of));
     const open = this.open.map((question) => question.id);
     const others = this.questions.filter((question) => question.id !== this.at).flatMap(of);
-    const remoteness = ({ question }) => (question.id === this.at ? 0 : open.includes(question.id) ? 1 : 2);
+    const remoteness = ({ question }) => (question.id === this.at ? 0 : open.includes(question.id) || this.answers[question.id]?.guessed ? 1 : 2);
     // A word's start anywhere beats a fragment of a word here.
     const rank = (option, match) => (match > 4 ? 100 : 0) + 10 * remoteness(option) + match;
     return [...own, ...others]
@@ -92,6 +98,12 @@ export class Sheet {
       .filter(([score]) => score < Infinity)
       .sort((one, other) => one[0] - other[0])
       .map(([, option]) => option);
+  }
+
+  /** What else the machine thought likely, so that one key corrects a suggestion. */
+  #runnersUp(options) {
+    const chance = ({ question, id }) => (this.answers[question.id]?.guessed && this.suggestions[question.id]?.chances[id]) || 0;
+    return options.filter((option) => chance(option) && !this.has(option)).sort((one, other) => chance(other) - chance(one)).slice(0, 9);
   }
 
   has(option) {
@@ -130,8 +142,9 @@ export class Sheet {
   copy(other) {
     this.#remember();
     const theirs = (id) => (id === CATEGORY ? other.category && { state: "answered", values: [other.category] } : other.answers[id]);
+    for (const [id, { guessed }] of Object.entries(this.answers)) if (guessed && theirs(Number(id))) delete this.answers[id];
     for (let question; (question = this.open.find(({ id }) => theirs(id))); ) {
-      this.answers[question.id] = structuredClone(theirs(question.id));
+      this.answers[question.id] = { state: theirs(question.id).state, values: [...theirs(question.id).values] };
     }
     this.forgetWithdrawn();
     this.at = null;
@@ -148,13 +161,18 @@ export class Sheet {
     this.#undo.push({ answers: structuredClone(this.answers), at: this.at });
   }
 
+  #reply(id) {
+    const { state, values, suggested } = this.answers[id];
+    return { state, values, suggested: Boolean(suggested || this.suggestions[id]) };
+  }
+
   /** What to send. Earlier answers that no longer stand are withdrawn. */
   entry({ withdraw = false, skip = false } = {}) {
     if (skip) return { product: this.item.id, skip };
     const standing = withdraw ? [] : this.questions.filter(({ id }) => id !== CATEGORY && this.answers[id]);
     const ids = standing.map(({ id }) => id);
     const answers = [
-      ...standing.map(({ id, version }) => ({ attribute: id, version, ...this.answers[id], milliseconds: Math.round(this.spent[id] ?? 0) })),
+      ...standing.map(({ id, version }) => ({ attribute: id, version, ...this.#reply(id), milliseconds: Math.round(this.spent[id] ?? 0) })),
       ...this.sent.filter((id) => !ids.includes(id)).map((id) => ({ attribute: id, state: "withdrawn" })),
     ];
     this.sent = ids;

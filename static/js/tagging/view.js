@@ -20,28 +20,38 @@ export function drawProduct(item) {
 /** Digits pick by number only where they could not be the start of a name. */
 export const numbered = (options) => !options.some((option) => /^\d/.test(option.name));
 
+/** Nothing once she has answered for herself. */
+function why(sheet, id) {
+  const suggestion = sheet.suggestions[id];
+  if (!suggestion || (sheet.answers[id] && !sheet.answers[id].guessed)) return "";
+  return suggestion.prefill ? `${Math.min(Math.round(100 * suggestion.confidence), 99)}% · ${suggestion.evidence}` : suggestion.evidence;
+}
+
 export function drawSheet(sheet, options, active, typed, act) {
   const row = (question) =>
     element(
       "button",
       { type: "button", className: "question", tabIndex: -1, onclick: () => act.open(question.id) },
       element("span", { className: "muted" }, question.name),
-      element("b", {}, sheet.label(question)),
+      element("span", {}, element("b", { className: sheet.answers[question.id]?.guessed ? "guessed" : "" }, sheet.label(question)), element("small", {}, why(sheet, question.id))),
     );
   const questions = sheet.questions;
   const at = sheet.question ? questions.findIndex((question) => question.id === sheet.at) : questions.length;
   part("above").replaceChildren(...questions.slice(0, at).map(row));
   part("below").replaceChildren(...questions.slice(at + 1).map(row));
-  part("asking").textContent = sheet.question?.name ?? (sheet.open.length ? `${sheet.open.length} left unanswered` : "All answered");
+  const guessed = questions.some(({ id }) => sheet.answers[id]?.guessed);
+  part("asking").textContent = sheet.question?.name ?? (sheet.open.length ? `${sheet.open.length} left unanswered` : guessed ? "Check the suggestions" : "All answered");
+  part("suggested").textContent = why(sheet, sheet.at);
   const several = sheet.question?.kind === "several" ? " Pick all that apply, then Enter." : "";
-  part("hint").textContent = sheet.question ? sheet.question.definition + several : "Enter submits. Type to change an answer.";
+  part("hint").textContent = sheet.question ? sheet.question.definition + several : `Enter submits. Type${options.length && !typed ? ", or press a number," : ""} to change an answer.`;
 
   const keys = !typed && numbered(options);
   const button = (option, index) => {
     const key = option.key ?? (keys && index < 9 ? String(index + 1) : "");
+    const likely = sheet.suggestions[option.question.id]?.chances[option.id] >= 0.2;
     const made = element(
       "button",
-      { type: "button", id: `option-${index}`, role: "option", tabIndex: -1, ariaSelected: sheet.has(option), className: index === active ? "active" : "", onclick: () => act.pick(option), onpointerenter: () => explain(option) },
+      { type: "button", id: `option-${index}`, role: "option", tabIndex: -1, ariaSelected: sheet.has(option), className: [index === active && "active", likely && "likely"].filter(Boolean).join(" "), onclick: () => act.pick(option), onpointerenter: () => explain(option) },
       ...(key && !typed ? [element("kbd", {}, key)] : []),
       option.question.id === sheet.at ? option.name : `${option.question.name}: ${option.name}`,
     );

@@ -1,0 +1,1 @@
+"""The machine's guesses at unanswered questions, from text and photos."""

@@ -1,0 +1,149 @@
+"""All that the classifier sees of the products, and the answers that it may learn from."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from catalog import phrases
+from catalog.colour_names import colour_of
+from catalog.models import Answer, Product, Source, Tag
+from catalog.taxonomy.index import Taxonomy
+from catalog.vision import encoded, named_colours
+from stylespace.core.fields import Ids
+from tagging.models import GuessedCategory
+from tagging.queue.needs import CATEGORY
+from tagging.statistics.guessing import Cue, View, likeness
+from tagging.suggestions import reading
+
+WORDS = 600
+FRAME_WEIGHT = 2.5  # A ring and a bangle look alike, but for their size in the photo.
+
+
+class Evidence:
+    """Arrays have a row for each product id."""
+
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self.taxonomy = taxonomy
+        columns = ("pk", "category", "category_chosen", "title", "description", "composition")
+        self._products = list(Product.objects.order_by("pk").values_list(*columns))
+        self.ids = np.array([row[0] for row in self._products], np.int64)
+        self.size = int(self.ids.max(initial=0)) + 1
+        self.category = np.zeros(self.size, np.int64)
+        self.category[self.ids] = [row[1] or 0 for row in self._products]
+
+    def answers(self, attribute: int) -> tuple[dict[int, tuple[Ids, int]], set[int]]:
+        """The values and source that stand for each product, and the products with any answer.
+
+        Guesses that nobody has seen, disputes and partial answers are not there to learn from.
+        """
+        if attribute == CATEGORY:
+            return self._categories()
+        taxonomy, values = self.taxonomy, defaultdict(list)
+        sources: dict[int, int] = {}
+        own = [value.pk for value in taxonomy.values_by_attribute[attribute]]
+        tags = Tag.objects.filter(value__in=own).order_by("value")
+        for product, value, source in tags.values_list("product", "value", "source"):
+            values[product].append(value)
+            sources[product] = max(source, sources.get(product, 0))
+        given = Answer.objects.filter(attribute__in=taxonomy.merged_with(attribute))
+        columns = ("product", "source", "values", "disputed", "partial")
+        answered, unfit = set(values), set()
+        for product, (source, ids, disputed, partial) in {
+            row[0]: row[1:] for row in given.order_by("source").values_list(*columns)
+        }.items():
+            answered |= {product} if not taxonomy.is_void(ids) else set()
+            if disputed or partial or taxonomy.is_outdated(ids) or (ids and product not in values):
+                unfit.add(product)
+            sources[product] = max(source, sources.get(product, 0))
+        return {
+            product: (tuple(values.get(product, ())), source)
+            for product, source in sorted(sources.items())
+            if source > Source.EXTRACTION and product not in unfit and product < self.size
+        }, answered
+
+    def _categories(self) -> tuple[dict[int, tuple[Ids, int]], set[int]]:
+        guessed = {
+            (product, self.taxonomy.category(category).pk)
+            for product, category in GuessedCategory.objects.values_list("product", "category")
+        }
+        return {
+            pk: ((category,), Source.REVIEWER if chosen else Source.IMPORT)
+            for pk, category, chosen, *_ in self._products
+            if category and (chosen or (pk, category) not in guessed)
+        }, set(np.flatnonzero(self.category).tolist())
+
+    @cached_property
+    def said(self) -> dict[int, dict[int, reading.Said]]:
+        """By attribute, then product."""
+        known = phrases.current()
+        said: dict[int, dict[int, reading.Said]] = defaultdict(dict)
+        for pk, _, _, *texts in self._products:
+            for attribute, own in reading.read(known, *texts).items():
+                said[attribute][pk] = own
+        return said
+
+    @cached_property
+    def _photos(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Which products have a photo, its shape as the model sees it, and its colours."""
+        photos = encoded.current()
+
+        def fitted(rows: np.ndarray) -> np.ndarray:
+            missing = [(0, max(self.size - len(rows), 0))] + [(0, 0)] * (rows.ndim - 1)
+            return np.pad(rows[: self.size], missing)
+
+        shapes = [normalize(photos.vectors - photos.centre), FRAME_WEIGHT * photos.frames[:, :4]]
+        return fitted(np.asarray(photos.has)), fitted(np.hstack(shapes)), fitted(photos.colours)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """The category comes last."""
+        has, shapes, colours = self._photos
+        kinds = np.unique(self.category, return_inverse=True)[1]
+        filed = sparse.csr_array((np.ones(self.size, np.float32), (np.arange(self.size), kinds)))
+        by_photo = [likeness(shapes, has), likeness(colours, has)]
+        common = np.argsort(-filed.sum(axis=0))[:WORDS]
+        return [*by_photo, self._words(), View(filed[:, common], self.category > 0)]
+
+    def _words(self) -> View:
+        texts = [""] * self.size
+        for pk, _, _, title, *rest in self._products:
+            texts[pk] = f"{title} {title} {' '.join(rest)[:600]}"
+        counter = TfidfVectorizer(max_features=WORDS, sublinear_tf=True, dtype=np.float32)
+        try:
+            features = sparse.csr_array(counter.fit_transform(texts))
+        except ValueError:  # Not one word in the whole shop.
+            features = sparse.csr_array((self.size, 1), dtype=np.float32)
+        return View(features, np.diff(features.indptr) > 0)
+
+    def text_cues(self, attribute: int, values: Sequence[int], trust: float) -> list[Cue]:
+        """Scaled so that, before any example, a value that is named gets about three in four."""
+        column, strength = {pk: at for at, pk in enumerate(values)}, np.log(len(values) + 1) + 1
+
+        def cue(weight: float, *parts: str) -> Cue:
+            marks = np.zeros((self.size, len(values)), bool)
+            for product, said in self.said[attribute].items():
+                for pk in {pk for part in parts for pk in getattr(said, part)} & column.keys():
+                    marks[product, column[pk]] = True
+            return Cue(lambda rows: marks[rows] * strength, weight * trust, 0.5)
+
+        return [cue(0.9, "named"), cue(0.2, "title"), cue(0.1, "description"), cue(-1, "denied")]
+
+    def colour_cues(self, names: Sequence[str], rare: np.ndarray, trust: float) -> list[Cue]:
+        """If the values are colours: how well each explains the piece's own."""
+        has, _, colours = self._photos
+        known = list(map(colour_of, names))
+        if not has.any() or sum(map(bool, known)) < max(2, len(names) / 2):
+            return []
+        fits = named_colours.fits(colours, has, known)
+        return [
+            Cue(lambda rows: fits[rows], 3 * trust, 1.5),
+            Cue(lambda rows: fits[rows] * rare, 0, 1.5),  # A name matters most where examples lack.
+        ]
+
+    def has_photo(self, rows: np.ndarray) -> np.ndarray:
+        return self._photos[0][rows]

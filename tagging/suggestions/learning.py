@@ -1,0 +1,151 @@
+"""The job that learns each attribute from its accepted tags, and guesses where it is unanswered."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from catalog.models import Attribute, Named, Source
+from catalog.signals import ENCODINGS, PRODUCTS, TAXONOMY
+from catalog.taxonomy import index
+from stylespace.core import stamps
+from stylespace.core.jobs.registry import Progress
+from tagging.models import Guesses
+from tagging.queue import planning
+from tagging.queue.needs import CATEGORY
+from tagging.statistics import guessing
+from tagging.statistics.guessing import FEWEST_EXAMPLES, Guesser
+from tagging.suggestions import guesses
+from tagging.suggestions.evidence import Evidence
+from tagging.suggestions.measuring import ENOUGH, measure
+
+MOST_VALUES = 150  # The commonest are guessed.
+UNLIKELY = 0.02
+UNTAUGHT = 0.3  # With too few examples, a guess below this is no better than none.
+CONFLICTED = 0.49
+
+
+def learn(progress: Progress) -> str:
+    version = [stamps.current(name) for name in (PRODUCTS, TAXONOMY, ENCODINGS)]
+    taxonomy = index.current()
+    evidence, learned = Evidence(taxonomy), 0
+    questions = [CATEGORY] * bool(taxonomy.categories) + [a.pk for a in taxonomy.asking_order]
+    known = dict(Guesses.objects.values_list("attribute", "inputs"))
+    for done, pk in enumerate(questions):
+        progress(done, len(questions))
+        question = _Question(evidence, pk)
+        inputs = repr((version, question.examples, question.open.tolist())).encode()
+        if known.get(pk) != (digest := hashlib.sha256(inputs).hexdigest()[:32]):
+            rows, figures = question.guess()
+            figures["waiting"], doubts = len(np.unique(rows["product"])), figures.pop("doubts")
+            with transaction.atomic():
+                Guesses(pk, digest, figures, doubts, guesses.packed(rows)).save()
+                stamps.renew(guesses.STAMP)
+            learned += 1
+    with transaction.atomic():
+        if Guesses.objects.exclude(pk__in=questions).delete()[0]:
+            stamps.renew(guesses.STAMP)
+    planning.reorder()
+    return f"{learned:,} of {len(questions):,} questions learned again."
+
+
+class _Question:
+    def __init__(self, evidence: Evidence, pk: int) -> None:
+        self.evidence, self.pk, taxonomy = evidence, pk, evidence.taxonomy
+        self.examples, answered = evidence.answers(pk)
+        self.open = np.setdiff1d(evidence.ids, list(answered))
+        attribute = taxonomy.all_attributes.get(pk)
+        self.several = bool(attribute and attribute.kind == Attribute.Kind.SEVERAL)
+        if attribute and attribute.categories:
+            scope = [0, *taxonomy.scope(attribute)]
+            self.open = self.open[np.isin(evidence.category[self.open], scope)]
+        counts = Counter(value for values, _ in self.examples.values() for value in values)
+        offered: Sequence[Named] = taxonomy.values(attribute) if attribute else taxonomy.categories
+        offered = sorted(offered, key=lambda value: -counts[value.pk])[:MOST_VALUES]
+        last = [] if self.several else [guesses.NONE]
+        self.values = np.array([value.pk for value in offered] + last)
+        self.names = [value.name for value in offered] + [""] * len(last)
+        # “Gold” speaks of the colour rather than of the secondary colour or the stone colour.
+        keys = [other.key for other in taxonomy.attributes]
+        narrower = attribute and any(attribute.key.endswith(f" {key}") for key in keys)
+        self.trust = 0.4 if narrower else 1.0
+
+    def _guesser(self) -> tuple[Guesser, bool]:
+        """And whether it knows the values as colours."""
+        evidence, column = self.evidence, {pk: at for at, pk in enumerate(self.values.tolist())}
+        usable = {
+            product: [column[pk] for pk in values] or [-1] * (not self.several)
+            for product, (values, _) in self.examples.items()
+            if column.keys() >= set(values) and (self.several or len(values) < 2)
+        }
+        truth = np.zeros((len(usable), len(column)), bool)
+        for row, columns in enumerate(usable.values()):
+            truth[row, columns] = True
+        if (
+            self._by_file_alone
+            and len(np.unique(truth, axis=0)) < 2
+            and len(truth) < len(self.open)
+        ):
+            usable, truth = {}, truth[:0]  # A label such as “Sale: Yes”, whose absence means no.
+        rare = truth.sum(axis=0) < 0.05 * len(truth)
+        by_colour = evidence.colour_cues(self.names, rare, self.trust)
+        cues = [*evidence.text_cues(self.pk, self.values.tolist(), self.trust), *by_colour]
+        rows = np.array(list(usable), np.int64)
+        return Guesser(self._views(len(rows)), cues, rows, truth, self.several), bool(by_colour)
+
+    def _views(self, examples: int) -> list[guessing.View]:
+        if examples < FEWEST_EXAMPLES:
+            return []
+        return self.evidence.views[: -1 if self.pk == CATEGORY else None]
+
+    @property
+    def _by_file_alone(self) -> bool:
+        return sum(source > Source.IMPORT for _, source in self.examples.values()) < ENOUGH
+
+    def guess(self) -> tuple[np.ndarray, dict[str, Any]]:
+        guesser, by_colour = self._guesser()
+        count, said = len(guesser.examples), self.evidence.said[self.pk]
+        named = np.isin(self.open, [pk for pk, own in said.items() if own.named])
+        ceiling = np.full(len(self.open), 1 - 1 / (count + 7))  # Few examples prove little.
+        if count < FEWEST_EXAMPLES:
+            ceiling *= named | (by_colour & self.evidence.has_photo(self.open))
+        elif self._by_file_alone and self.pk != CATEGORY and len(self.open):
+            usual = guessing.typicality(guesser.views, guesser.examples, self.open)
+            ceiling = np.where(named, ceiling, np.minimum(ceiling, usual))
+        torn = np.isin(self.open, [pk for pk, own in said.items() if own.conflict])
+        torn &= not self.several
+        ceiling[torn] = CONFLICTED
+        floor = np.where(named, 0, UNTAUGHT if count < FEWEST_EXAMPLES else 0)
+        parts = np.array_split(np.flatnonzero(ceiling > UNLIKELY), len(self.open) // 2_048 + 1)
+        rows = [self._rows(guesser, self.open[p], ceiling[p], floor[p], torn[p]) for p in parts]
+        settled = {pk for pk, (_, source) in self.examples.items() if source == Source.REVIEWER}
+        return np.concatenate(rows), measure(guesser, self.values, settled)
+
+    def _rows(
+        self,
+        guesser: Guesser,
+        products: np.ndarray,
+        ceiling: np.ndarray,
+        floor: np.ndarray,
+        torn: np.ndarray,
+    ) -> np.ndarray:
+        if not len(products):
+            return np.zeros(0, guesses.ROW)
+        chances, values = guesser.chances(products), self.values
+        chosen, confidence = guessing.best(chances, self.several)
+        if self.several:
+            values = np.append(values, guesses.NONE)
+            chosen = np.column_stack([chosen, ~chosen.any(axis=1)])
+            chances = np.column_stack([chances, (1 - chances).prod(axis=1)])
+        chances, confidence = np.minimum(chances, ceiling[:, None]), np.minimum(confidence, ceiling)
+        kept = chosen | (chances >= UNLIKELY)
+        for row in np.flatnonzero(torn):  # Both sides are shown, however the photo leans.
+            kept[row] |= np.isin(values, list(self.evidence.said[self.pk][products[row]].named))
+        at, column = np.nonzero(kept & (confidence >= floor)[:, None])
+        order = np.lexsort((-chances[at, column], ~chosen[at, column], at))
+        at, column = at[order], column[order]
+        parts = [products[at], values[column], chances[at, column], chosen[at, column]]
+        return np.rec.fromarrays([*parts, confidence[at]], dtype=guesses.ROW)

@@ -1,0 +1,97 @@
+"""Each attribute's measured accuracy, and the tags that the classifier strongly doubts."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db import transaction
+
+from catalog import categories
+from catalog.models import Answer, Product, Source, Tag
+from catalog.taxonomy import index
+from stylespace.core.bulk import chunks, grouped
+from stylespace.core.errors import Stale
+from stylespace.core.models import User
+from stylespace.core.turns import take_turn
+from tagging import review
+from tagging.models import Guesses
+from tagging.queue.needs import CATEGORY
+from tagging.suggestions import guesses, showing
+from tagging.suggestions.measuring import ENOUGH, SURE
+
+
+def verdict(figures: dict[str, Any]) -> tuple[str, str]:
+    """In words, and whether that is good or bad."""
+    if figures["examples"] < ENOUGH:
+        return "Too few answers to measure", ""
+    if figures["commonest"] < 0.9 and figures["accuracy"] < figures["commonest"] + 0.02:
+        return "No better than the commonest answer", "bad"
+    if figures["accuracy"] >= 0.9:
+        return "Nearly always right", "good"
+    return ("Usually right", "good") if figures["accuracy"] >= 0.7 else ("Often wrong", "bad")
+
+
+def accuracy() -> list[dict[str, Any]]:
+    taxonomy, figures = index.current(), guesses.figures()
+    rows = []
+    for pk in [CATEGORY, *(attribute.pk for attribute in taxonomy.asking_order)]:
+        if own := figures.get(pk):
+            cases, right = next((row[1:] for row in own["levels"] if row[0] == SURE), (0, 0))
+            rows.append(
+                {"accuracy": None, "commonest": None}
+                | own
+                | {"attribute": pk, "name": showing.name_of(taxonomy, pk)}
+                | dict(zip(("verdict", "tone"), verdict(own), strict=True))
+                | {"sure": cases, "sure_accuracy": right / cases if cases else None}
+            )
+    return rows
+
+
+def doubts(only: Collection[int] | None = None) -> list[dict[str, Any]]:
+    """The surest first, less those that have been changed or reviewed since."""
+    taxonomy, live = index.current(), {CATEGORY, *(a.pk for a in index.current().attributes)}
+    noted = [
+        (attribute, *doubt)
+        for attribute, own in Guesses.objects.values_list("attribute", "doubts")
+        for doubt in own
+        if attribute in live and (only is None or doubt[0] in only)
+    ]
+    found = []
+    for chunk in chunks(noted):
+        ids = {row[1] for row in chunk}
+        products = Product.objects.defer("search", "description", "composition").in_bulk(ids)
+        tags = grouped(Tag.objects.filter(product__in=ids), "product", "value")
+        reviewed = Answer.objects.filter(product__in=ids, source=Source.REVIEWER)
+        settled = set(reviewed.values_list("product", "attribute"))
+        settled |= {(pk, CATEGORY) for pk, product in products.items() if product.category_chosen}
+        for attribute, pk, tagged, guessed, confidence in chunk:
+            own = [v for (v,) in tags[pk] if taxonomy.all_values[v].attribute_id == attribute]
+            now = sorted(own) if attribute != CATEGORY else [products[pk].category_id]
+            possible = guessed or attribute != CATEGORY
+            if now == tagged and possible and (pk, attribute) not in settled:
+                found.append(
+                    {
+                        "product": products[pk],
+                        "attribute": attribute,
+                        "name": showing.name_of(taxonomy, attribute),
+                        "tagged": showing.spelled(taxonomy, attribute, tagged),
+                        "suggested": showing.spelled(taxonomy, attribute, guessed),
+                        "tagged_ids": tagged,
+                        "suggested_ids": guessed,
+                        "confidence": confidence,
+                    }
+                )
+    return sorted(found, key=lambda doubt: -doubt["confidence"])
+
+
+@transaction.atomic
+def settle(product: int, attribute: int, change: bool, user: User) -> None:
+    """Keeps a doubted tag, or takes the suggestion in its place, as a reviewer."""
+    take_turn()
+    doubt = next((d for d in doubts([product]) if d["attribute"] == attribute), None)
+    if doubt is None:
+        raise Stale
+    side = "suggested" if change else "tagged"
+    if attribute == CATEGORY:
+        categories.assign([product], doubt[side], user)
+    else:
+        review.rule(product, index.current().attribute(attribute), doubt[f"{side}_ids"], user)

@@ -1,0 +1,200 @@
+"""Suggested tags, from the text to the queue, the reports and bulk acceptance."""
+
+import io
+
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+from catalog.models import Change
+from stylespace.core.jobs.running import finish_owed
+from tagging.models import Reason, Vote
+from tagging.queue import campaigns, needs
+from tagging.suggestions import guesses
+from tests.helpers import Api, export, load, tags_of
+from tests.processes import eventually
+from tests.tagging.conftest import TAXONOMY, product, value
+
+WORDS = {"Gold": "sunny", "Silver": "frosty"}
+
+
+def suggested(sku):
+    rows = export("suggestions", "sku", "attribute", "value", "confidence")
+    return {(name, said): float(sure) for own, name, said, sure in rows if own == sku}
+
+
+def stock(*rows):
+    load("products", "sku,title,description,category,tags\n" + "\n".join(rows))
+    finish_owed()
+
+
+@pytest.fixture
+def taught(db):
+    """Eighty pieces whose words tell their metal and category, and three that are unanswered."""
+    load("taxonomy", "attribute,value\nMetal,Gold\nMetal,Silver\n")
+    metals, kinds = list(WORDS) * 40, [("Rings", "finger")] * 40 + [("Earrings", "lobe")] * 40
+    stock(
+        *(
+            f"t{n},{WORDS[metal]} {word} piece,,{kind},Metal: {metal}"
+            for n, (metal, (kind, word)) in enumerate(zip(metals, kinds, strict=True))
+        ),
+        "sure,sunny finger piece,,Rings,",
+        "other,frosty lobe piece,,,",
+        "unsure,finger piece,,Rings,",
+    )
+
+
+def test_text_suggests_before_any_tag_and_a_conflict_fills_in_neither(db, no_sample, ann):
+    load("taxonomy", TAXONOMY)
+    stock(
+        "A,Gold-tone huggies,With pearls. Opal-free.,Earrings,",
+        "B,Gold ring,Made of silver,Rings,",
+        "C,Gold huggie,,Rings,",
+        "D,Plain thing,,Rings,",
+    )
+    assert set(suggested("A")) == {("Type", "Huggie"), ("Metal", "Gold"), ("Stone", "Pearl")}
+    assert all(0.5 < sure < 0.9 for sure in suggested("A").values())
+    assert set(suggested("B")) == {("Metal", "Gold"), ("Metal", "Silver")}
+    assert set(suggested("C")) == {("Metal", "Gold")}
+    assert suggested("D") == {}
+    items = {item["sku"]: item["suggestions"] for item in ann.call("next", count=4)["items"]}
+    assert next(iter(items)) == "D"
+    assert [
+        s["evidence"] for s in items["C"] if s["attribute"] == value("Metal", "Gold").attribute_id
+    ] == ["“Gold” in the title"]
+    [torn] = items["B"]
+    assert not torn["prefill"]
+    assert torn["evidence"] == "The title says “Gold”, but the description “silver”"
+
+
+def test_it_learns_and_asks_first_what_it_is_least_sure_of(taught, no_sample, ann):
+    assert suggested("sure")["Metal", "Gold"] > 0.9
+    assert set(suggested("other")) == {("Category", "Earrings"), ("Metal", "Silver")}
+    assert max(suggested("unsure").values()) < 0.8
+    assert next(iter(ann.take(3))) == "unsure"
+    [category, metal] = Api()("get", "suggestions/")["results"]
+    assert (metal["accuracy"], metal["commonest"], metal["examples"]) == (1, 0.5, 80)
+    assert category["verdict"] == "Nearly always right"
+
+
+def test_the_grid_puts_the_likeliest_first(taught, no_sample, ann, bea):
+    assert next(iter(ann.take(1, about=value("Metal", "Silver").pk))) == "other"
+    assert next(iter(bea.take(1, about=value("Metal", "Gold").pk))) == "sure"
+
+
+def test_the_blind_sample_gets_no_suggestion_and_a_confirmed_one_is_not_measured(
+    taught, ann, bea, monkeypatch
+):
+    blind = product("unsure").pk
+    monkeypatch.setattr(needs, "draw", lambda pk: 0 if pk == blind else 1)
+    items = {item["sku"]: item["suggestions"] for item in ann.call("next", count=3)["items"]}
+    assert items["sure"] and not items["unsure"]
+    for sku in ("sure", "unsure"):
+        ann.answer(sku, {"Metal": "Gold"})
+    assert dict(Vote.objects.values_list("product__sku", "reason")) == {
+        "sure": Reason.SUGGESTED,
+        "unsure": Reason.FIRST,
+    }
+    assert tags_of("sure") == {"Metal: Gold"}
+    campaigns.save(campaigns.Campaign(name="Twice", overlap=2))
+    finish_owed()
+    items = bea.call("next", count=3)["items"]
+    assert len(items) == 2
+    assert not any(item["suggestions"] for item in items)
+    for item in items:
+        bea.answer(item["sku"], {"Metal": "Gold"})
+    assert export("agreement", "attribute", "products") == [("Metal", "1")]
+
+
+def test_a_vote_after_seeing_the_suggestion_on_the_product_page_is_not_blind(taught, admin):
+    assert "Suggested" in admin.get(product("sure").get_absolute_url()).text
+    reply = {
+        "attribute": value("Metal", "Gold").attribute_id,
+        "values": [value("Metal", "Gold").pk],
+    }
+    body = {"key": "k", "entries": [{"product": product("sure").pk, "answers": [reply]}]}
+    admin.post("/api/v1/tagging/ballots/", body, "application/json")
+    assert not Vote.objects.get().measured
+
+
+def test_bulk_acceptance_is_undone_whole_and_never_learned_from(taught, admin, no_sample, ann):
+    metal = value("Metal", "Gold").attribute_id
+    assert "Accept up to 2" in admin.get(f"/suggestions/{metal}/").text
+    for pk in (metal, 0):
+        admin.post(f"/suggestions/{pk}/", {"precision": 95})
+    finish_owed()
+    accepted = [row for row in export("tags", "sku", "value", "source") if row[2] != "import"]
+    assert accepted == [("other", "Silver", "extraction"), ("sure", "Gold", "extraction")]
+    assert product("other").category.name == "Earrings"
+    assert {pk: own["examples"] for pk, own in guesses.figures().items()} == {0: 82, metal: 80}
+    assert list(ann.take(3)) == ["unsure"]
+    for change in Change.objects.order_by("-pk")[:2]:
+        admin.post(f"/changes/{change.pk}/undo/")
+    finish_owed()
+    assert (tags_of("sure"), product("other").category) == (set(), None)
+    assert len(ann.take(3)) == 3
+
+
+def test_a_file_or_a_keyword_overrules_what_was_accepted_in_bulk(taught):
+    api, silver = Api(), value("Metal", "Silver")
+    api("post", f"suggestions/{silver.attribute_id}/accept/", precision=0.95)
+    load("products", "sku,tags\nother,Metal: Gold\n")
+    product("sure").keywords.create(name="steel", key="steel", value=silver)
+    load("products", "sku,tags\nsure,Shape: Round\n")
+    assert tags_of("other") == {"Metal: Gold"}
+    assert tags_of("sure") == {"Metal: Silver", "Shape: Round"}
+
+
+def test_nothing_is_accepted_without_a_measurement(shop):
+    stock("A,Gold ring,,Rings,")
+    metal = value("Metal", "Gold").attribute_id
+    refusal = Api()("post", f"suggestions/{metal}/accept/", 400, precision=0.9)
+    assert "30 held-out products" in str(refusal)
+
+
+def test_a_label_that_a_file_gives_only_where_it_holds_is_not_spread(db):
+    stock(*(f"p{n},Piece,,Rings,{'Sale: Yes' * (n < 40)}" for n in range(120)))
+    assert export("suggestions") == []
+
+
+def test_a_doubted_tag_is_listed_until_someone_decides(taught, admin):
+    stock("odd,sunny finger piece,,Rings,Metal: Silver")
+    [doubt] = Api()("get", "suggestions/doubts/")["results"]
+    assert (doubt["sku"], doubt["tagged"], doubt["suggested"]) == ("odd", "Silver", "Gold")
+    assert "looks like Gold" in admin.get(product("odd").get_absolute_url()).text
+    decision = {"product": product("odd").pk, "attribute": doubt["attribute"], "change": ""}
+    admin.post("/suggestions/doubts/", decision)
+    assert tags_of("odd") == {"Metal: Gold"}
+    assert "No tag is in doubt" in admin.get("/suggestions/doubts/").text
+
+
+def test_colours_come_from_the_piece_before_anyone_has_tagged(vision, db, tmp_path):
+    load("taxonomy", "attribute,value\nColour,Red\nColour,Blue\nColour,Green\n")
+    looks = {"Red": "#b02828", "Blue": "#3565b0", "Green": "#3a8050"}
+    for name, behind in zip(looks, ("Blue", "Green", "Red"), strict=True):
+        photo, buffer = Image.new("RGB", (200, 200), looks[behind]), io.BytesIO()
+        ImageDraw.Draw(photo).ellipse((60, 60, 140, 140), outline=looks[name], width=12)
+        photo.save(buffer, "PNG")
+        (tmp_path / f"{name}.png").write_bytes(buffer.getvalue())
+    load("products", "sku,image\n" + "\n".join(f"{n},{n}.png" for n in looks), tmp_path)
+    finish_owed()
+    assert export("suggestions", "sku", "value") == [(name, name) for name in sorted(looks)]
+
+
+def test_one_key_confirms_and_one_more_corrects(real_shop, new_page):
+    real_shop.load("taxonomy", "attribute,value\nMetal,Gold\nMetal,Silver\n")
+    real_shop.load("products", "sku,title\na,Gold one\nb,Gold two\n")
+    real_shop.python(
+        "from stylespace.core import people; people.invite('ann', ['tagger']);"
+        "from tagging.queue.campaigns import *; save(Campaign(name='Once', overlap=1))"
+    )
+    real_shop.run("rebuild")
+    real_shop.serve()
+    page = new_page(real_shop.sign_in_link("ann"))
+    expect(page.locator("#above")).to_contain_text("“Gold” in the title")
+    page.keyboard.press("Enter")
+    expect(page.locator("#title")).to_have_text("Gold two")
+    page.keyboard.type("1\n")
+    eventually(lambda: len(real_shop.export("votes")) == 2)
+    votes = [(row["value"], row["reason"]) for row in real_shop.export("votes")]
+    assert votes == [("Gold", "suggested"), ("Silver", "suggested")]
