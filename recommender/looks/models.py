@@ -17,6 +17,9 @@ class Outfit(models.Model):
     stylist = models.ForeignKey(USER, models.PROTECT, null=True, related_name="+")  # Or imported.
     removed = models.BooleanField(default=False)  # Kept, so that it can be put back.
 
+    def __str__(self) -> str:
+        return f"Outfit {self.name}" if self.name.isdecimal() else self.name
+
 
 class Comparison(models.Model):
     """`proposed` was thought to go better with `anchor` than `other` does."""

@@ -23,9 +23,5 @@ def ready_made() -> list[Look]:
 @kept_until_renewed(LOOKS)
 def all_looks() -> list[Look]:
     """The same list is returned until a look changes. Its pieces may have sold out."""
-    rows = Outfit.objects.filter(removed=False).order_by("pk").values_list("pk", "name", "products")
-    return [Look(f"outfit-{pk}", title(name), own) for pk, name, own in rows] + ready_made()
-
-
-def title(name: str) -> str:
-    return f"Outfit {name}" if name.isdecimal() else name
+    outfits = Outfit.objects.filter(removed=False).order_by("pk")
+    return [Look(f"outfit-{own.pk}", str(own), own.products) for own in outfits] + ready_made()
