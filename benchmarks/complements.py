@@ -65,6 +65,7 @@ def main(folder, validate, data, anchors, scratch):
     rows = [(number, sku) for number, own in training.items() for sku in own]
     with RealShop(data or scratch) as shop:
         shop.run("import", "products", write(scratch / "products.csv", products[0], blanked))
+        shop.python("Outfit.objects.all().delete()")  # An earlier run's, in a folder that is kept.
         shop.run("rebuild")
         shop.run("import", "outfits", write(scratch / "outfits.csv", ["outfit", "sku"], rows))
         started = time.perf_counter()

@@ -14,6 +14,7 @@ from recommender.candidates import showings
 from recommender.candidates.lists import Candidate, candidates_for
 from recommender.engine import boxing
 from recommender.engine.boxing import Option, Order
+from recommender.looks import matches
 from recommender.members import due, events
 from recommender.members.fit import Fit
 from recommender.models import Box, BoxItem, Member
@@ -24,7 +25,7 @@ from stylespace.core.jobs.registry import LONG, JobKind, Progress
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 
-WISHED = 1.9  # Above any candidate's worth of 1, even with a category repeated.
+WISHED = 2.0  # Above any candidate's worth of 1, even with a category repeated and a mismatch.
 REPEAT = 0.7
 WISHES = 30
 
@@ -79,7 +80,13 @@ def shortlist(
     spent = sum(item.price or 0 for item in items)
     budget = inf if member.budget is None else float(member.budget - spent)
     held = frozenset(item.product.category_id or 0 for item in items)
-    return Shortlist(member, candidates, Order(places, budget, options, held), units)
+    vectors = matches.current().vectors
+    order = boxing.harmonised(
+        Order(places, budget, options, held),
+        vectors[usable],
+        vectors[[item.product_id for item in items]],
+    )
+    return Shortlist(member, candidates, order, units)
 
 
 def _pack(box: Box, found: Shortlist, chosen: Sequence[Option]) -> int:

@@ -9,6 +9,8 @@ from scipy import sparse
 
 PLACE_FILLED = 2.0  # More than any worth, so that a full box beats a choice short one.
 SAME_CATEGORY = 0.6
+MISMATCH = 0.3  # The most that a piece loses for not going with the others.
+LEADS = 8
 TOGETHER = 1_000  # Boxes in one program.
 SECONDS = 30
 GAP = 1e-4  # Of a round's total. A looser one lets the solver stop with a place left empty.
@@ -26,6 +28,47 @@ class Order(NamedTuple):
     budget: float
     options: Sequence[Option]
     held: frozenset[int] = frozenset()  # The categories already in the box.
+
+
+def harmonised(order: Order, vectors: np.ndarray, held: np.ndarray) -> Order:
+    """Each option loses worth as far as it does not go with the best set that could be made.
+
+    There is a unit vector for each option, and for each piece that is `held` in the box already.
+    Pairs would square the program's size, so the set is found greedily, from several leads.
+    """
+    if len(order.options) < 2 or order.places + len(held) < 2:
+        return order
+    _, worth, price, category = np.array(order.options).T
+    cosines = vectors @ np.vstack([vectors, held]).T
+    low, high = np.quantile(cosines[np.eye(len(worth), cosines.shape[1]) == 0], [0.05, 0.95])
+    clash = MISMATCH * np.clip((high - cosines) / max(high - low, 1e-3), 0, 1)
+    repeats = (category[:, None] == category) & (category > 0)
+    alone = worth - SAME_CATEGORY * np.isin(category, list(order.held - {0}))
+    boxed = list(range(len(worth), cosines.shape[1]))
+
+    def losses(chosen: list[int]) -> np.ndarray:
+        others = np.arange(len(worth))[:, None] != chosen + boxed
+        return (clash[:, chosen + boxed] * others).sum(axis=1) / np.maximum(others.sum(axis=1), 1)
+
+    def grown(lead: int) -> tuple[float, list[int]]:
+        chosen, repeated = [lead], 0
+        while len(chosen) < order.places:
+            again = repeats[:, chosen].any(axis=1)
+            gains = alone - losses(chosen) - SAME_CATEGORY * again
+            gains[price > order.budget - price[chosen].sum()] = gains[chosen] = -np.inf
+            if gains.max() == -np.inf:
+                break
+            chosen.append(int(gains.argmax()))
+            repeated += again[chosen[-1]]
+        total = (PLACE_FILLED + alone - losses(chosen))[chosen].sum()
+        return total - SAME_CATEGORY * repeated, chosen
+
+    leads = np.argsort(np.where(price <= order.budget, -alone, np.inf), kind="stable")[:LEADS]
+    _, chosen = max(map(grown, leads.tolist()), key=lambda found: found[0])
+    # With one place left, only what is in the box counts.
+    left = (worth - losses(chosen if order.places > 1 else [])).tolist()
+    options = [option._replace(worth=own) for option, own in zip(order.options, left, strict=True)]
+    return order._replace(options=options)
 
 
 def fill(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Option]]:

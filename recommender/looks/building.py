@@ -70,7 +70,7 @@ def _questions(
     """Triplets for people to confirm, the closest calls first."""
     random, category = (
         np.random.default_rng(seed),
-        matcher.category * snapshot.shelf()[: len(close)],
+        matcher.category * matches.shelf_for(matcher),
     )
     wanted = [
         (anchor, random.choice(len(shares), p=shares / shares.sum()))
@@ -87,7 +87,7 @@ def _questions(
 def _named_looks(space: Snapshot, matcher: Matcher) -> list[tuple[str, list[int]]]:
     taxonomy, named = index.current(), []
     kinds = {category.name.lower() for category in taxonomy.categories}
-    shelf = snapshot.shelf()[: len(space.catalogue)]
+    shelf = matches.shelf_for(matcher)
     for number, (look, cluster) in enumerate(looks.ready_made(matcher, shelf), 1):
         theirs = taste.stands_out(space, look, [], taxonomy)
         theirs += taste.stands_out(space, cluster, [], taxonomy)[: not theirs]
@@ -153,5 +153,5 @@ def build(progress: Progress) -> str:
     )
     stamps.renew(LOOKS)
     if not weights:
-        return "Too few outfits to learn from, so pieces are matched by style and colour."
+        return matches.FALLBACK
     return f"Learned from {sum(counts):,} sets of pieces and {len(said):,} comparisons."

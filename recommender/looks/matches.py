@@ -1,6 +1,6 @@
 """What goes with a piece or a set, for pages, the API and the `complements` export."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from catalog.taxonomy import index
 from catalog.vision import encoding
 from recommender.engine.complements.matching import COUNT, Matcher
 from recommender.looks.ready import LOOKS
+from recommender.members.fit import Fit
 from recommender.space import jobs, snapshot, stages
 from recommender.space.similar import Skus
 from stylespace.core.bulk import chunks
@@ -63,7 +64,7 @@ def caveat(matcher: Matcher, products: Sequence[int] = ()) -> str:
     """What a reader should know of how these products' matches were found, or nothing."""
     if len(products) and not matcher.vectors[list(products)].any():
         return "Too little is known of it yet, so these are simply pieces from other categories."
-    return "" if matcher.met.nnz else FALLBACK
+    return "" if matcher.learned else FALLBACK
 
 
 def goes_with(
@@ -83,8 +84,11 @@ def goes_with(
     ]
 
 
-def shelf_for(matcher: Matcher) -> np.ndarray:
-    return stages.padded(snapshot.shelf(), len(matcher.category))
+def shelf_for(matcher: Matcher, fit: Fit | None = None, had: Iterable[int] = ()) -> np.ndarray:
+    """What is in stock, less what is ruled out for a member and what she has had."""
+    shelf = fit.mask(snapshot.shelf()) if fit else snapshot.shelf()
+    shelf[list(had)] = False
+    return stages.padded(shelf, len(matcher.category))
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from catalog.files import skus
 from recommender.looks.models import Outfit
@@ -15,12 +16,18 @@ from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
 from stylespace.core.models import Role, User
 from stylespace.core.names import tidy
-from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
+from stylespace.core.tables.kinds import ExportKind, ImportKind
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
 from stylespace.core.turns import take_turn
 
 PIECES = 100
+
+
+def named(text: str, removed: bool = False) -> QuerySet[Outfit]:
+    """Those with this text in their name, the newest first."""
+    found = Outfit.objects.filter(name__icontains=text.strip(), removed=removed)
+    return found.select_related("stylist").order_by("-pk")
 
 
 def _changed() -> None:
@@ -78,7 +85,7 @@ def _read(table: Table) -> list[Listed]:
 def _apply(records: Sequence[Listed], table: Table, write: bool) -> Counter[Outcome]:
     """The file's pieces replace those of an outfit with the same name."""
     known = Outfit.objects.in_bulk([record.name for record in records], field_name="name")
-    outcomes, rows = Counter[Outcome](), []
+    outcomes, altered = Counter[Outcome](), []
     for _, name, products in records:
         outfit = known.get(name) or Outfit(name=name, products=())
         before = set() if outfit.removed else set(outfit.products)
@@ -90,16 +97,16 @@ def _apply(records: Sequence[Listed], table: Table, write: bool) -> Counter[Outc
             change = f"{len(products - before)} piece(s) added, {len(before - products)} taken out"
             table.report.add_change(name, [change], ["piece of an outfit"] * len(before - products))
         outfit.products, outfit.removed = tuple(products), False
-        rows.append(outfit)
-    if write and rows:
-        bulk.save(Outfit, rows)
+        altered.append(outfit)
+    if write and altered:
+        bulk.save(Outfit, altered)
         _changed()
     return outcomes
 
 
-def _rows(wanted: Wanted) -> Iterator[tuple[str, str]]:
-    outfits, codes = Outfit.objects.filter(removed=False).order_by("pk"), Skus()
-    for name, products in outfits.values_list("name", "products").iterator(5_000):
+def rows(outfits: QuerySet[Outfit]) -> Iterator[tuple[str, str]]:
+    codes = Skus()
+    for name, products in outfits.order_by("pk").values_list("name", "products").iterator(5_000):
         yield from ((name, sku) for sku in sorted(codes[pk] for pk in products))
 
 
@@ -110,4 +117,10 @@ IMPORT: ImportKind[Listed] = ImportKind(
     [Layout("Outfits", _COLUMNS, [*_COLUMNS], _read)],
     _apply,
 )
-EXPORT = ExportKind("outfits", "every outfit's pieces", [*_COLUMNS], _rows, roles=[Role.STYLIST])
+EXPORT = ExportKind(
+    "outfits",
+    "every outfit's pieces",
+    [*_COLUMNS],
+    lambda wanted: rows(named("")),
+    roles=[Role.STYLIST],
+)

@@ -6,12 +6,13 @@ from django.db.models.signals import post_save
 from django.utils.module_loading import import_string
 
 from catalog import signals
-from recommender.looks import matches, outfits
+from recommender.looks import matches, outfits, panels
 from recommender.looks.ready import LOOKS
 from recommender.models import Stage
 from recommender.space import jobs
 from stylespace.core.jobs import registry
 from stylespace.core.jobs.asking import want
+from stylespace.core.panels import register
 from stylespace.core.tables import kinds
 
 
@@ -34,4 +35,6 @@ def ready() -> None:
     registry.register(job)
     signals.photos_encoded.connect(_on_photos)
     post_save.connect(_on_stage, Stage)
+    for panel in panels.ALL:
+        register(panel)
     kinds.register(outfits.IMPORT, outfits.EXPORT, matches.EXPORT)

@@ -14,7 +14,7 @@ from stylespace.core import people, shop
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Import, Role, Shop, User
-from stylespace.demo import catalogue, feedback, votes
+from stylespace.demo import catalogue, feedback, outfits, votes
 from stylespace.demo.pieces import make_pieces
 from stylespace.demo.tastes import Tastes
 
@@ -52,6 +52,7 @@ def make(products: int, members: int, seed: int, say: Callable[[str], None]) -> 
                 people.invite(f"Demo {role}", [role])
             starter.load()
             stocked = catalogue.stock(pieces, photos, random, today)
+            outfits.put_together(pieces, stocked, seed)
             votes.cast(pieces, stocked, seed, today)
             joined = feedback.make_members(members, random)
             feedback.live_a_year(stocked, joined, Tastes(pieces, members, seed), random, today)

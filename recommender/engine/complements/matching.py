@@ -29,6 +29,7 @@ class Matcher:
         met: sparse.csr_array,
     ) -> None:
         self.vectors, self.appeal, self.category, self.met = vectors, appeal, category, met
+        self.learned = bool(met.nnz)
         self.kind = np.where(category > 0, category, guessed)
         self.sizes = np.bincount(category, minlength=met.shape[0])
         self.sizes[0] = 0
