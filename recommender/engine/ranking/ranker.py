@@ -105,7 +105,8 @@ class Ranker:
         strategy, shop = self._ready(strategy), np.flatnonzero(self.catalogue.offerable)
         if not (len(shop) and len(rows)):
             return np.full(len(rows), 0.5)
-        both = np.append(rows, shop[:: len(shop) // YARDSTICK + 1])
+        sample = np.random.default_rng(0).choice(shop, min(len(shop), YARDSTICK), replace=False)
+        both = np.append(rows, sample)
         [(_, hers)] = batches(events, np.array([member]), self.behaviour)
         if strategy == Strategy.BLEND:
             pairs = self._features.pairs(hers, self._features.signals(hers), both[None])

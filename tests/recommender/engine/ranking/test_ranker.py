@@ -135,3 +135,12 @@ def test_the_blend_keeps_a_place_for_a_personal_find_among_best_sellers():
     members = np.unique(who[rare])
     lists = ranker.recommend(history, members, "blend").rows
     assert ((lists >= 100) & (lists % 10 == members[:, None] % 10)).any(axis=1).mean() > 0.8
+
+
+@every_strategy
+def test_her_preferences_are_shares_of_the_shop_and_agree_with_her_list(shop, strategy):
+    products, history, *stages = shop
+    ranker = Ranker(products, *stages)
+    shares = ranker.preferences(history, 7, strategy, np.arange(300))
+    assert shares.mean() == pytest.approx(0.5, abs=0.05)
+    assert np.median(shares[ranker.recommend(history, [7], strategy, 5).rows[0]]) > 0.85
