@@ -1,6 +1,7 @@
 """Finds the pairs, by photo and by text. Only the job imports this."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -19,7 +20,7 @@ from stylespace.core.names import name_key
 from stylespace.core.turns import take_turn
 
 COLOUR_SHARE = 0.85  # Copying disturbs colours far less than it does the model.
-WORTH_COMPARING = 0.968
+WORTH_COMPARING = 0.9
 SLICE = 5_000  # Comparisons in one run, so that other jobs get a turn.
 
 
@@ -54,18 +55,22 @@ def _by_photo(covers: dict[int, str], progress: Progress) -> dict[Pair, str]:
     points[:, : -encoded.COLOURS] *= (1 - COLOUR_SHARE) ** 0.5
     points[:, -encoded.COLOURS :] *= COLOUR_SHARE**0.5
     near = pairing.close(points, WORTH_COMPARING)
-    for one, other in _copies([(covers[rows[a]], covers[rows[b]]) for a, b in near], progress):
-        found |= {(min(pair), max(pair)): "copy" for pair in product(holders[one], holders[other])}
+    digests = [covers[pk] for pk in rows]
+    for a, b in pairing.confirmed(near, partial(_copies, digests, progress)):
+        pairs = product(holders[digests[a]], holders[digests[b]])
+        found |= {(min(pair), max(pair)): "copy" for pair in pairs}
     return pairing.uncrowded(found)
 
 
-def _copies(pairs: list[tuple[str, str]], progress: Progress) -> list[tuple[str, str]]:
-    keyed = {"".join(sorted(pair)): pair for pair in pairs}
-    known = dict(Comparison.objects.values_list("digests", "same"))
+def _copies(digests: list[str], progress: Progress, pairs: list[Pair]) -> list[Pair]:
+    keyed = {"".join(sorted(digests[row] for row in pair)): pair for pair in pairs}
+    known = {key: row.same for key, row in Comparison.objects.in_bulk(keyed).items()}
     new = sorted(keyed.keys() - known.keys())
     for start in range(0, min(len(new), SLICE), 100):
         progress(len(keyed) - len(new) + start, len(keyed))
-        verdicts = {key: _same(*keyed[key]) for key in new[start : start + 100]}
+        verdicts = {
+            key: _same(*(digests[row] for row in keyed[key])) for key in new[start : start + 100]
+        }
         bulk.insert(Comparison, ["digests", "same"], verdicts.items())
         known |= verdicts
     if len(new) > SLICE:

@@ -1,7 +1,7 @@
 """Choosing which of very many things are worth comparing, without trying every pair."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +10,8 @@ from scipy.sparse.csgraph import connected_components
 
 Pair = tuple[int, int]
 CROWD = 4  # What more products than this share is a placeholder or boilerplate.
-TREES, LEAF, NEAREST = 6, 256, 3
+TREES, LEAF = 8, 256
+FEW = 1_000  # So few neighbours can all be checked.
 
 
 def sharing(keyed: Iterable[tuple[int, Hashable]], most: int) -> set[Pair]:
@@ -33,24 +34,46 @@ def uncrowded(pairs: dict[Pair, str]) -> dict[Pair, str]:
     return {pair: why for pair, why in pairs.items() if sizes[pair[0]] <= CROWD}
 
 
-def close(points: np.ndarray, least: float) -> set[Pair]:
-    """Each row with its few nearest whose dot product is at least this, in random trees' leaves."""
-    random, found = np.random.default_rng(0), defaultdict[int, dict[int, float]](dict)
-    for _ in range(TREES if len(points) > LEAF else 1):
+def close(points: np.ndarray, least: float) -> np.ndarray:
+    """Each row's few nearest in the leaves of random trees, best first, or -1 below `least`."""
+    random, count = np.random.default_rng(0), min(CROWD, len(points))
+    others = np.empty((len(points), TREES * count), np.int64)
+    scores = np.empty(others.shape, np.float32)
+    for tree in range(TREES if count else 0):
+        places = slice(tree * count, (tree + 1) * count)
         for rows in _leaves(points, random):
-            alike = points[rows] @ points[rows].T
+            own = points[rows]
+            alike = own @ own.T
             np.fill_diagonal(alike, -np.inf)
-            for at in np.flatnonzero(alike.max(axis=1, initial=-np.inf) >= least).tolist():
-                best = np.argsort(-alike[at])[: CROWD + 1]
-                best = best[alike[at, best] >= least]
-                found[int(rows[at])] |= zip(
-                    rows[best].tolist(), alike[at, best].tolist(), strict=True
-                )
-    return {
-        (min(row, other), max(row, other))
-        for row, near in found.items()
-        for other in sorted(near, key=near.__getitem__)[-NEAREST:]
-    }
+            best = np.argpartition(-alike, count - 1, axis=1)[:, :count]
+            others[rows, places] = rows[best]
+            scores[rows, places] = np.take_along_axis(alike, best, axis=1)
+    order = others.argsort(axis=1)
+    others, scores = (np.take_along_axis(table, order, axis=1) for table in (others, scores))
+    scores[np.diff(others, prepend=-1) == 0] = -np.inf  # Another tree found it too.
+    others[scores < least] = -1
+    return np.take_along_axis(others, np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
+
+
+def confirmed(near: np.ndarray, check: Callable[[list[Pair]], list[Pair]]) -> list[Pair]:
+    """Checks rows that are each other's nearest, then the other neighbours of any that passes.
+
+    Lookalikes multiply faster than products do, but this keeps the checks in step with products.
+    """
+
+    def around(rows: Iterable[int]) -> set[Pair]:
+        return {(min(a, b), max(a, b)) for a in rows for b in near[a].tolist() if b >= 0}
+
+    nearest = near[:, :1].ravel().tolist()
+    waiting = {(a, b) for a, b in enumerate(nearest) if a < b and nearest[b] == a}
+    if (near >= 0).sum() <= FEW:
+        waiting = around(range(len(near)))
+    found, tried = [], set(waiting)
+    while waiting:
+        found += (passed := check(sorted(waiting)))
+        waiting = around(row for pair in passed for row in pair) - tried
+        tried |= waiting
+    return found
 
 
 def _leaves(points: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:

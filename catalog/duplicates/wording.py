@@ -11,6 +11,7 @@ from stylespace.core.names import words
 
 NOISE = frozenset({"a", "and", "copy", "duplicate", "in", "new", "of", "the", "with"})
 TELLING = 8  # The different words that make a description more than a label.
+SPECIFIC = 3  # The words that make a title more than a colour and a kind.
 OVERLAP = 0.8
 MOST_COMPARED = 12
 
@@ -37,14 +38,15 @@ def alike(listings: Mapping[int, Listing]) -> dict[Pair, str]:
         one, other = listings[a], listings[b]
         if not _same_title(set(titles[a]), set(titles[b])) or _told_apart(one, other):
             return ""
-        ours, theirs = set(bodies[a].split()), set(bodies[b].split())
+        named = {*titles[a], *titles[b]}  # Many a description only repeats the title.
+        ours, theirs = set(bodies[a].split()) - named, set(bodies[b].split()) - named
         if ours and theirs:
             measured = any(not word.isalpha() for word in ours ^ theirs)
             if measured or len(ours & theirs) < OVERLAP * len(ours | theirs):
                 return ""
             if len(ours) >= TELLING:
                 return "text"
-        rare = min(uses[word] for word in titles[a]) <= CROWD
+        rare = len(titles[a]) >= SPECIFIC or min(uses[word] for word in titles[a]) <= CROWD
         return "title" if rare and not (one.pictured and other.pictured) else ""
 
     both = {pk: (titles[pk], body) for pk, body in bodies.items() if body}

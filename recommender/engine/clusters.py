@@ -29,11 +29,11 @@ def cut(tree: Tree, count: int) -> np.ndarray:
     return labels
 
 
-def suggest_count(tree: Tree) -> int:
+def suggest_count(tree: Tree, least: int = 2) -> int:
     """The count below which the next merge would join much less similar products."""
     heights = np.append(tree["heights"][::-1], 0) + 1e-9
     most = min(MOST_SUGGESTED, len(heights), int(np.sqrt((tree["leaves"] >= 0).sum())) + 1)
-    counts = np.arange(2, most + 1)
+    counts = np.arange(max(min(least, most // 2), 2), most + 1)
     if not len(counts):
         return 1
     # The top merges are far apart in any data, so a small count needs a larger step to win.

@@ -10,6 +10,7 @@ from recommender.engine import clusters, hierarchy, layout, text
 from recommender.space import jobs, placing, snapshot, stages
 from recommender.space.clusters import KEYWORDS, NAMED, tree_in
 
+LEAST = {"photo": 10}  # In fewer clusters, photos only part tops from trousers and the rest.
 TERMS = 20_000  # The commonest, kept for naming any cut of the tree.
 
 
@@ -45,7 +46,7 @@ def _map(
     old = stages.load(name, stages.newest().get(name))
     old_tree = old and tree_in(old)
     tree = hierarchy.tree(vectors, ids, old_tree)
-    count, before, named = clusters.suggest_count(tree), None, {}
+    count, before, named = clusters.suggest_count(tree, LEAST.get(by, 2)), None, {}
     if old:
         figures = stages.figures(name)
         if abs(vectors.any(axis=1).sum() - figures["placed"]) <= 0.1 * figures["placed"]:

@@ -28,6 +28,7 @@ def found():
         ({"title": "Aurellia Gold Cuff", "brand": ""}, "text"),
         ({"description": f"{STORY} today"}, "text"),
         ({"description": "", "pictured": False}, "title"),
+        ({"description": "Aurelia cuff.", "pictured": False}, "title"),
         ({"description": ""}, None),
         ({"title": "Aurelia Silver Cuff"}, None),
         ({"title": "Aurelia Rose Gold Cuff"}, None),
@@ -50,7 +51,21 @@ def test_planted_neighbours_are_found_among_many():
     points = random.normal(size=(3_000, 64))
     points[-100:] = points[:100] + random.normal(0, 0.1, (100, 64))
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    assert pairing.close(points, 0.95) == {(row, row + 2_900) for row in range(100)}
+    near = pairing.close(points, 0.95)
+    assert near[:100, 0].tolist() == list(range(2_900, 3_000)) and (near >= 0).sum() == 200
+
+
+def test_a_third_copy_is_found_but_lookalikes_are_barely_checked(monkeypatch):
+    monkeypatch.setattr(pairing, "FEW", 0)
+    near = np.array([[1, -1], [0, 2], [1, -1], [4, 5], [3, 5], [4, 3]])
+    asked = []
+
+    def check(pairs):
+        asked.extend(pairs)
+        return [pair for pair in pairs if max(pair) < 3]
+
+    assert pairing.confirmed(near, check) == [(0, 1), (1, 2)]
+    assert asked == [(0, 1), (3, 4), (1, 2)]
 
 
 def test_copies_of_a_photo_are_found_but_not_colourways_or_lookalikes(db, vision):
