@@ -49,7 +49,7 @@ def close(points: np.ndarray, least: float) -> np.ndarray:
             others[rows, places] = rows[best]
             scores[rows, places] = np.take_along_axis(alike, best, axis=1)
     order = others.argsort(axis=1)
-    others, scores = (np.take_along_axis(table, order, axis=1) for table in (others, scores))
+    others, scores = np.take_along_axis(others, order, 1), np.take_along_axis(scores, order, 1)
     scores[np.diff(others, prepend=-1) == 0] = -np.inf  # Another tree found it too.
     others[scores < least] = -1
     return np.take_along_axis(others, np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
