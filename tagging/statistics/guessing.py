@@ -76,7 +76,7 @@ def ridge(features: Any, targets: np.ndarray) -> tuple[Callable[[Any], np.ndarra
 
 
 def _odds(share: np.ndarray) -> np.ndarray:
-    return special.logit((np.clip(share, 0, 1) + 0.03) / 1.06)
+    return special.logit((np.clip(share, 0, 1) + 0.01) / 1.02)
 
 
 class Guesser:
@@ -96,6 +96,7 @@ class Guesser:
         self.views, self.cues, self.several = views, cues, several
         order = np.random.default_rng(0).permutation(len(examples))[:MOST_EXAMPLES]
         self.examples, self.truth = examples[order], truth[order].astype(float)
+        self._never_empty = len(order) >= FEWEST_EXAMPLES and bool(self.truth.any(axis=1).all())
         self.scorers: dict[int, Callable[[Any], np.ndarray]] = {}
         held_out = {}
         for at, view in enumerate(views):
@@ -170,7 +171,7 @@ class Guesser:
         evidence = self._stack(rows, scores, self.truth.sum(axis=0), len(self.truth))
         kinds, places = np.unique(self._kind_of(rows), return_inverse=True)
         weights = np.array([self._weights_for(kind) for kind in kinds.tolist()])[places]
-        return self._chances(np.einsum("rve,re->rv", evidence, weights))
+        return self._possible(self._chances(np.einsum("rve,re->rv", evidence, weights)))
 
     def held_out(self) -> np.ndarray:
         """The same for `examples`, each by regressions and a logit that never saw its answer."""
@@ -178,7 +179,21 @@ class Guesser:
         for kind, fold in np.unique(np.column_stack([self._kinds, folds]), axis=0).tolist():
             own = (self._kinds == kind) & (folds == fold)
             scores[own] = self._evidence[own] @ self._fit(kind, folds != fold)
-        return self._chances(scores)
+        return self._possible(self._chances(scores))
+
+    def _possible(self, chances: np.ndarray) -> np.ndarray:
+        """Given that there is some value, if every example has one."""
+        if not (self.several and self._never_empty):
+            return chances
+        return np.minimum(chances / np.maximum(1 - (1 - chances).prod(axis=1), 1e-9)[:, None], 1)
+
+    def best(self, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The likeliest whole answer for each product, as a mask of values, and its probability."""
+        first = np.arange(chances.shape[1]) == chances.argmax(axis=1)[:, None]
+        if not self.several:
+            return first, chances.max(axis=1)
+        chosen = (chances >= 0.5) | (first & self._never_empty)
+        return chosen, np.where(chosen, chances, 1 - chances).prod(axis=1)
 
 
 def typicality(views: Sequence[View], answered: np.ndarray, rest: np.ndarray) -> np.ndarray:
@@ -197,10 +212,3 @@ def typicality(views: Sequence[View], answered: np.ndarray, rest: np.ndarray) ->
     return np.minimum(
         2 * likely[rest] / np.median(among_answered if len(among_answered) else usual), 1
     )
-
-
-def best(chances: np.ndarray, several: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The likeliest whole answer for each product, as a mask of values, and its probability."""
-    if several:
-        return chances >= 0.5, np.maximum(chances, 1 - chances).prod(axis=1)
-    return np.arange(chances.shape[1]) == chances.argmax(axis=1)[:, None], chances.max(axis=1)

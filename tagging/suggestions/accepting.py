@@ -16,7 +16,7 @@ from stylespace.core.models import User
 from tagging.models import GuessedCategory
 from tagging.queue.needs import CATEGORY
 from tagging.suggestions import guesses, showing
-from tagging.suggestions.measuring import ENOUGH
+from tagging.suggestions.guesses import ENOUGH
 
 PRECISIONS = (0.9, 0.95, 0.99)
 LOWEST_LEVEL = 0.8  # However right the rest are, a guess below this is worth a person's look.

@@ -15,7 +15,8 @@ from stylespace.core.stamps import kept_until_renewed
 from tagging.models import Guesses
 
 STAMP = "guesses"
-WORTH_A_LOOK = 0.05
+ENOUGH = 30  # Cases behind any figure that is acted on.
+SURE, WORTH_A_LOOK = 0.9, 0.05
 NONE = 0  # Stands for “none of these” among values.
 # A row for each likely value of each unanswered product, in order of product and then of chance.
 ROW = np.dtype(

@@ -20,7 +20,8 @@ from tagging.statistics import guessing
 from tagging.statistics.guessing import FEWEST_EXAMPLES, Guesser
 from tagging.suggestions import guesses
 from tagging.suggestions.evidence import Evidence
-from tagging.suggestions.measuring import ENOUGH, measure
+from tagging.suggestions.guesses import ENOUGH
+from tagging.suggestions.measuring import measure
 
 MOST_VALUES = 150  # The commonest are guessed.
 UNLIKELY = 0.02
@@ -114,7 +115,7 @@ class _Question:
             ceiling *= named | (by_colour & self.evidence.has_photo(self.open))
         elif self._by_file_alone and self.pk != CATEGORY and len(self.open):
             usual = guessing.typicality(guesser.views, guesser.examples, self.open)
-            ceiling = np.where(named, ceiling, np.minimum(ceiling, usual))
+            ceiling = np.where(named, ceiling, np.minimum(ceiling, usual) * (usual >= UNTAUGHT))
         torn = np.isin(self.open, [pk for pk, own in said.items() if own.conflict])
         torn &= not self.several
         ceiling[torn] = CONFLICTED
@@ -135,11 +136,11 @@ class _Question:
         if not len(products):
             return np.zeros(0, guesses.ROW)
         chances, values = guesser.chances(products), self.values
-        chosen, confidence = guessing.best(chances, self.several)
+        chosen, confidence = guesser.best(chances)
         if self.several:
             values = np.append(values, guesses.NONE)
             chosen = np.column_stack([chosen, ~chosen.any(axis=1)])
-            chances = np.column_stack([chances, (1 - chances).prod(axis=1)])
+            chances = np.column_stack([chances, (1 - chances).prod(axis=1) * chosen[:, -1]])
         chances, confidence = np.minimum(chances, ceiling[:, None]), np.minimum(confidence, ceiling)
         kept = chosen | (chances >= UNLIKELY)
         for row in np.flatnonzero(torn):  # Both sides are shown, however the photo leans.

@@ -1,28 +1,25 @@
 """How right an attribute's guesses are on held-out products, and which tags they contradict."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from tagging.statistics.guessing import Guesser
+from tagging.statistics.guessing import FEWEST_EXAMPLES, Guesser
+from tagging.suggestions.guesses import ENOUGH, SURE
 
-ENOUGH = 30  # Cases behind any figure that is acted on.
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.98)
-SURE, FAR_FETCHED = 0.9, 0.03
+FAR_FETCHED = 0.03
 MOST_DOUBTS = 200
 
 
-def measure(guesser: "Guesser", values: np.ndarray, settled: Collection[int]) -> dict[str, Any]:
+def measure(guesser: Guesser, values: np.ndarray, settled: Collection[int]) -> dict[str, Any]:
     """`levels` holds each confidence, the held-out guesses at or above it, and the right ones."""
-    from tagging.statistics.guessing import FEWEST_EXAMPLES, best
-
     count, truth = len(guesser.examples), guesser.truth > 0
     if count < FEWEST_EXAMPLES:
         return {"examples": count, "levels": [], "doubts": []}
     chances = guesser.held_out()
-    chosen, confidence = best(chances, guesser.several)
+    chosen, confidence = guesser.best(chances)
     right = (chosen == truth).all(axis=1)
     # Where several values are allowed, the most surprising one speaks for the answer.
     as_tagged = np.where(truth, chances, 1 - chances if guesser.several else 1).min(axis=1)

@@ -16,7 +16,7 @@ from tagging import review
 from tagging.models import Guesses
 from tagging.queue.needs import CATEGORY
 from tagging.suggestions import guesses, showing
-from tagging.suggestions.measuring import ENOUGH, SURE
+from tagging.suggestions.guesses import ENOUGH, SURE
 
 
 def verdict(figures: dict[str, Any]) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from tagging.statistics import guessing
-from tagging.statistics.guessing import Guesser, View, best, likeness
+from tagging.statistics.guessing import Guesser, View, likeness
 
 
 @given(st.integers(0, 1000), st.integers(5, 20), st.integers(1, 25), st.booleans())
@@ -34,18 +34,18 @@ def planted(several, signal):
 @pytest.mark.parametrize("several", [False, True])
 def test_confidence_is_calibrated_with_a_view_and_without(several):
     guesser, truth, has = planted(several, 4)
-    chosen, confidence = best(guesser.chances(np.arange(800, 3000)), several)
+    chosen, confidence = guesser.best(guesser.chances(np.arange(800, 3000)))
     right, has = (chosen == truth[800:]).all(axis=1), has[800:]
     assert right[has].mean() > right[~has].mean() + 0.25
     for among in (has, ~has, confidence > 0.7):
         assert confidence[among].mean() == pytest.approx(right[among].mean(), abs=0.08)
-    measured = (best(guesser.held_out(), several)[0] == guesser.truth).all(axis=1).mean()
+    measured = (guesser.best(guesser.held_out())[0] == guesser.truth).all(axis=1).mean()
     assert measured == pytest.approx(right.mean(), abs=0.05)
 
 
 def test_noise_is_measured_as_noise():
     guesser, *_ = planted(False, 0)
-    chosen, confidence = best(guesser.held_out(), False)
+    chosen, confidence = guesser.best(guesser.held_out())
     assert (chosen == guesser.truth).all(axis=1).mean() < 0.3
     assert confidence.max() < 0.5
 
