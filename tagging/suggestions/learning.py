@@ -115,7 +115,8 @@ class _Question:
             ceiling *= named | (by_colour & self.evidence.has_photo(self.open))
         elif self._by_file_alone and self.pk != CATEGORY and len(self.open):
             usual = guessing.typicality(guesser.views, guesser.examples, self.open)
-            ceiling = np.where(named, ceiling, np.minimum(ceiling, usual) * (usual >= UNTAUGHT))
+            usual[(usual < UNTAUGHT) & (len(self.examples) < len(self.open))] = 0
+            ceiling = np.where(named, ceiling, np.minimum(ceiling, usual))
         torn = np.isin(self.open, [pk for pk, own in said.items() if own.conflict])
         torn &= not self.several
         ceiling[torn] = CONFLICTED

@@ -82,7 +82,7 @@ class Suggester:
         ]:
             why = ", ".join(quotes)
         else:
-            why = "from its photo and words" if product.cover else "from pieces like it"
+            why = "from pieces like it"
             why = why if prefill else f"Perhaps {spelled(self.taxonomy, pk, guess.values)}"
         return Suggestion(
             attribute=pk,
