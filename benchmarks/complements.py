@@ -1,6 +1,6 @@
 """Scores `export complements` on outfits that the shop was never given.
 
-    python -m benchmarks.complements FOLDER [--validate] [--shop DATA]
+    python -m benchmarks.complements FOLDER [--validate] [--without LOSS] [--shop DATA]
 
 FOLDER holds products.csv and outfits.csv, whose outfits are numbered. Titles are blanked. Outfits
 whose number is divisible by 5 are the test. `--validate` leaves them out altogether, and scores
@@ -20,6 +20,12 @@ import numpy as np
 
 from tests.processes import RealShop
 
+LEARN = """
+from recommender.engine.complements import network
+from stylespace.core.jobs.running import finish_owed
+vars(network).update({changes})
+finish_owed()
+"""
 LONGEST = 1_000  # What `--top` allows. A partner past it gets the middle of the remaining places.
 
 
@@ -51,7 +57,7 @@ def ranks(shop, scratch, pairs, top):
     return {(row[0], row[1]): int(row[3]) for row in rows if (row[0], row[1]) in pairs}
 
 
-def main(folder, validate, data, anchors, scratch):
+def main(folder, validate, without, data, anchors, scratch):
     products = read(folder / "products.csv")
     category = {row["sku"]: row["category"] for row in products}
     sizes, (training, held) = Counter(category.values()), split(folder, validate)
@@ -65,11 +71,12 @@ def main(folder, validate, data, anchors, scratch):
     rows = [(number, sku) for number, own in training.items() for sku in own]
     with RealShop(data or scratch) as shop:
         shop.run("import", "products", write(scratch / "products.csv", products[0], blanked))
-        shop.python("Outfit.objects.all().delete()")  # An earlier run's, in a folder that is kept.
         shop.run("rebuild")
+        # A folder that is kept has an earlier run's outfits, and what was learned from them.
+        shop.python("Outfit.objects.all().delete(); Stage.objects.filter(name='looks').delete()")
         shop.run("import", "outfits", write(scratch / "outfits.csv", ["outfit", "sku"], rows))
         started = time.perf_counter()
-        shop.run("rebuild")
+        shop.python(LEARN.format(changes=dict.fromkeys(map(str.upper, without), 0)))
         print(f"Learned from {len(training):,} outfits in {time.perf_counter() - started:.0f} s.")
         tens = ranks(shop, scratch, pairs, 10)
         print(f"In the top 10: {len(tens) / len(pairs):.1%} of {len(pairs):,} pairs")
@@ -92,6 +99,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--validate", action="store_true")
+    losses = ["softmax", "triplet", "category"]
+    parser.add_argument("--without", action="append", default=[], choices=losses)
     parser.add_argument("--shop", type=Path, dest="data")
     parser.add_argument("--anchors", type=int, default=600, help="whose whole lists are read")
     with tempfile.TemporaryDirectory() as scratch:

@@ -6,8 +6,10 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
+from django.utils.text import capfirst
 from scipy import sparse
 
+from catalog.models import Product
 from catalog.taxonomy import index
 from catalog.vision import encoded, encoding
 from recommender.engine.complements import features, learning, looks, mining
@@ -84,16 +86,20 @@ def _questions(
     return found[np.argsort(np.abs((anchor * (proposed - other)).sum(axis=1)), kind="stable")]
 
 
-def _named_looks(space: Snapshot, matcher: Matcher) -> list[tuple[str, list[int]]]:
-    taxonomy, named = index.current(), []
+def _named_looks(space: Snapshot, matcher: Matcher, outfits: list) -> list[tuple[str, list[int]]]:
+    """As large as the shop's usual outfit, and named after their tags or else their first piece."""
+    taxonomy, named = index.current(), dict[str, list[int]]()
     kinds = {category.name.lower() for category in taxonomy.categories}
-    shelf = matches.shelf_for(matcher)
-    for number, (look, cluster) in enumerate(looks.ready_made(matcher, shelf), 1):
-        theirs = taste.stands_out(space, look, [], taxonomy)
-        theirs += taste.stands_out(space, cluster, [], taxonomy)[: not theirs]
-        name = ", ".join([word for word in theirs if word not in kinds][:2])
-        named.append((name[:1].upper() + name[1:] or f"Look {number}", look))
-    return named
+    size = int(np.clip(np.median([*map(len, outfits), 4]), 3, 6))
+    for look in looks.ready_made(matcher, matches.shelf_for(matcher), size):
+        theirs = [word for word in taste.stands_out(space, look, [], taxonomy) if word not in kinds]
+        name = capfirst(", ".join(theirs[:2])) or ""
+        if not name or name in named:
+            lead = Product.objects.get(pk=look[0])
+            name = f"Around the {lead}"
+            name += f" ({lead.sku})" * (name in named)
+        named[name] = look
+    return list(named.items())
 
 
 def build(progress: Progress) -> str:
@@ -112,7 +118,9 @@ def build(progress: Progress) -> str:
         "digest": hashlib.sha256(taught.encode()).hexdigest(),
         "counts": [worth, pictured, len(pieces.terms[0]), len(np.unique(category))],
     }
-    met = mining.by_category(lessons.sets, category)
+    met = mining.by_category(
+        sparse.vstack([*mined, mining.as_sets(said[:, :2].tolist(), len(close))]), category
+    )
     if worth < matches.ENOUGH or not category.any():
         weights, report = {}, learning.measure_closeness(close, lessons, category)
         placed = learning.Placed(close, np.zeros(len(close), np.float32))
@@ -145,7 +153,7 @@ def build(progress: Progress) -> str:
             ),
             {"name": "Comparisons", "count": len(said), "trust": sources.COMPARISON_TRUST},
         ],
-        "looks": _named_looks(space, matcher),
+        "looks": _named_looks(space, matcher, found[0].sets),
     }
     arrays["questions"] = _questions(mined, close, matcher, len(said))
     stages.publish(

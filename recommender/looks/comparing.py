@@ -30,7 +30,9 @@ def next_question(user: User) -> Question | None:
         return None
     triplets = stage["questions"]
     ours, one, other = listing.current().category[triplets.T]
-    triplets = triplets[(one == other) & (one != ours)]  # Categories may have changed since.
+    triplets = triplets[
+        (one == other) & (one != ours) & (one > 0)
+    ]  # Categories may have changed since.
     answered = Comparison.objects.filter(anchor__in=np.unique(triplets[:, 0]).tolist())
     done = {frozenset(own) for own in answered.values_list(*Question._fields)}
     left = [(at, own) for at, own in enumerate(triplets.tolist()) if frozenset(own) not in done]

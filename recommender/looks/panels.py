@@ -15,7 +15,7 @@ from stylespace.core.pages import first_id
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request
 
-CATEGORIES, EACH = 3, 6  # Until one category is chosen.
+CATEGORIES, EACH = 3, 5  # Until one category is chosen.
 
 
 def offered(

@@ -9,7 +9,7 @@ from scipy import optimize, sparse, special
 from recommender.engine.complements import features, mining, network
 from recommender.engine.complements.features import Pieces
 from recommender.engine.complements.matching import COUNT
-from recommender.engine.complements.network import Lessons, Losses, Weights
+from recommender.engine.complements.network import Lessons, Weights
 
 NEIGHBOUR_TRUST, NEIGHBOUR_SHARE = 0.1, 0.2
 CASES, RIVALS = 4_000, 30
@@ -37,17 +37,13 @@ def place(learned: np.ndarray, close: np.ndarray, lessons: Lessons, blend: np.nd
 
 
 def _train(
-    pieces: Pieces,
-    close: np.ndarray,
-    lessons: Lessons,
-    losses: Losses,
-    progress: Callable[[float], None],
+    pieces: Pieces, close: np.ndarray, lessons: Lessons, progress: Callable[[float], None]
 ) -> Weights:
     """Style-space neighbours are added for random products, which may be in no set."""
     random, category = np.random.default_rng(0), pieces.category
     met = mining.by_category(lessons.sets, category)
     together, known = sparse.csr_array(met.T @ met), np.flatnonzero(category)
-    count = int(NEIGHBOUR_SHARE * (len(lessons.trust) + len(lessons.triplets)))
+    count = 1 + int(NEIGHBOUR_SHARE * (len(lessons.trust) + len(lessons.triplets)))
     wanted = np.column_stack([random.choice(known, count), category[random.choice(known, count)]])
     ours, theirs = category[wanted[:, 0]], wanted[:, 1]
     near = mining.neighbours(
@@ -59,7 +55,7 @@ def _train(
     taught[lessons.triplets] = True
     fitted = features.fit(pieces, taught)
     lessons = Lessons(sets, trust, lessons.triplets)
-    return fitted | network.train(features.inputs(pieces, fitted), lessons, losses, progress)
+    return fitted | network.train(features.inputs(pieces, fitted), lessons, progress)
 
 
 def embed(pieces: Pieces, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
@@ -146,7 +142,6 @@ def learn(
     close: np.ndarray,
     lessons: Lessons,
     progress: Callable[[float], None] = lambda share: None,
-    losses: Losses = Losses(),  # noqa: B008
 ) -> tuple[Weights, dict[str, Any]]:
     """The weights, from all the lessons, and a report from a trial on four fifths of them.
 
@@ -158,7 +153,7 @@ def learn(
     held = lessons.triplets.sum(axis=1) % 5 == 0
     kept = np.flatnonzero(tenth >= 2)
     trial = Lessons(lessons.sets[kept], lessons.trust[kept], lessons.triplets[~held])
-    weights = _train(pieces, close, trial, losses, lambda share: progress(share / 2))
+    weights = _train(pieces, close, trial, lambda share: progress(share / 2))
     learned, popularity = embed(pieces, weights)[0], _popularity(trial)
     tuning, cases = (_cases(lessons, tenth == own, category) for own in (0, 1))
     blend = _fit_blend([learned, close], popularity, tuning[:CASES], category)
@@ -170,5 +165,5 @@ def learn(
     met = mining.pairs(trial.sets, category)
     new = ~np.isin(cases @ [len(category), 1], met @ [len(category), 1])
     report = measure(methods, cases[new], lessons.triplets[held], category)
-    weights = _train(pieces, close, lessons, losses, lambda share: progress((1 + share) / 2))
+    weights = _train(pieces, close, lessons, lambda share: progress((1 + share) / 2))
     return weights | {"blend": blend}, report

@@ -11,7 +11,10 @@ from recommender.engine.neighbours import STRIP_CELLS, best
 COUNT = 10
 SPARES = 20  # Pieces past the end of a list that may move up into it.
 HEAD = 12  # A piece pays for resembling a better one among this many.
-ALIKE, REPEAT_COST = 0.8, 0.15
+ALIKE, REPEAT_COST = 0.7, 0.2
+# Categories that have never met may still go together, if their other companions lead one to expect
+# about this many meetings: enough to be plausible, and too few for none to be telling.
+UNTELLING = 0.5, 3
 
 
 class Matcher:
@@ -37,13 +40,15 @@ class Matcher:
 
     def _affinity(self, own: int) -> np.ndarray:
         """By category: the share of this one's sets that hold it. 0 means they don't go."""
-        seen, shares = np.zeros((2, len(self.sizes)))
-        seen[: self.met.shape[0]] = self.met.diagonal()
+        seen = self.met.diagonal()
         if own < len(seen) and seen[own]:
-            shares[: self.met.shape[0]] = self.met[[own]].toarray()[0] / seen[own]
+            shares = self.met[[own]].toarray()[0] / seen[own]
+            companions = shares * (np.arange(len(seen)) != own) / np.maximum(seen, 1)
+            expected = seen[own] * (self.met @ companions) / max(shares.sum() - 1, 1)
+            shares += 1e-5 * ((expected > UNTELLING[0]) & (expected < UNTELLING[1]))
             shares[seen == 0] = 1e-6  # Nothing is known against a category that is in no set.
         else:
-            shares += (self.sizes + seen) / max((self.sizes + seen).sum(), 1)
+            shares = (self.sizes + seen) / max((self.sizes + seen).sum(), 1)
         return shares * (self.sizes > 0) * (np.arange(len(shares)) != own)
 
     def _members(self, category: int) -> tuple[np.ndarray, np.ndarray]:

@@ -13,18 +13,11 @@ HIDDEN, WIDTH = 512, 128
 PIECES, COMPARED = 1_100, 64  # Of sets, and of people's comparisons, in one step.
 EPOCHS, STEPS = 20, (80, 1_200)
 RATE, DECAY, DROPOUT = 0.003, 0.1, 0.2
+SOFTMAX, TRIPLET, CATEGORY = 1.0, 1.0, 0.1  # The weight of each loss.
 SHARPNESS = 10
 PHOTO_ONLY = 0.1  # The share of products that are shown without tags and words in a step.
 COMPARISON = 4  # A person's answer counts as this many pairs from outfits.
 MARGINS = 0.1, 0.5  # On squared distance, at the first step and the last.
-
-
-class Losses(NamedTuple):
-    """The weight of each. People's comparisons always count, as triplets."""
-
-    softmax: float = 1.0
-    triplet: float = 1.0
-    category: float = 0.1
 
 
 class Inputs(NamedTuple):
@@ -43,7 +36,7 @@ class Lessons(NamedTuple):
     @property
     def share(self) -> float:
         """Of the sets, in one step."""
-        return min(PIECES / self.sets.nnz, 1)
+        return min(PIECES / max(self.sets.nnz, 1), 1)
 
     def offsets(self) -> np.ndarray:
         """Popularity, less the chance of being in a batch, which already counts against it."""
@@ -93,7 +86,6 @@ def _draw(
     inputs: Inputs,
     lessons: Lessons,
     offsets: np.ndarray,
-    losses: Losses,
     random: np.random.Generator,
 ) -> Batch:
     def some(total: int, count: int) -> np.ndarray:
@@ -112,7 +104,7 @@ def _draw(
     pairs *= category[:, None] != category
     anchors, partners = np.nonzero(pairs)
     mined = np.column_stack([anchors, partners, rivals(partners, category, 1, random)])
-    firmness = np.append(losses.triplet * pairs[anchors, partners], np.full(len(said), COMPARISON))
+    firmness = np.append(TRIPLET * pairs[anchors, partners], np.full(len(said), COMPARISON))
     photos = inputs.photos[rows]
     photos *= mask(photos.shape, DROPOUT) / (1 - DROPOUT)
     bare = (random.random(len(rows)) < PHOTO_ONLY) & photos.any(axis=1)
@@ -127,9 +119,7 @@ def _draw(
     )
 
 
-def gradients(
-    weights: Weights, batch: Batch, losses: Losses, margin: float
-) -> tuple[float, Weights]:
+def gradients(weights: Weights, batch: Batch, margin: float) -> tuple[float, Weights]:
     """The loss and its slopes."""
     photos, terms, category = batch.inputs
     hidden = _hidden(weights, photos, terms) * batch.kept
@@ -142,9 +132,9 @@ def gradients(
     _, starts, sizes = np.unique(category, return_index=True, return_counts=True)
     odds = np.exp(SHARPNESS * cosines + batch.offsets)
     sums, asked = (np.add.reduceat(cells, starts, axis=1) for cells in (odds, batch.pairs))
-    loss = losses.softmax * ((asked * np.log(sums)).sum() - (batch.pairs * np.log(odds)).sum())
+    loss = SOFTMAX * ((asked * np.log(sums)).sum() - (batch.pairs * np.log(odds)).sum())
     by_cosine = odds * np.repeat(asked / sums, sizes, axis=1) - batch.pairs
-    by_cosine *= losses.softmax * SHARPNESS
+    by_cosine *= SOFTMAX * SHARPNESS
 
     # Triplets: between unit vectors, a squared distance is 2 - 2 cos.
     anchor, better, worse = batch.triplets.T
@@ -158,7 +148,7 @@ def gradients(
     logits = hidden @ weights["classes"]
     by_class = np.exp(logits - logits.max(axis=1, keepdims=True))
     by_class /= by_class.sum(axis=1, keepdims=True)
-    right, share = (np.arange(len(category)), category), losses.category / len(category)
+    right, share = (np.arange(len(category)), category), CATEGORY / len(category)
     loss = loss / total - share * np.log(by_class[right] + 1e-30)[category > 0].sum()
     by_class[right] -= 1
     by_class *= share * (category > 0)[:, None]
@@ -176,20 +166,15 @@ def gradients(
     }
 
 
-def train(
-    inputs: Inputs,
-    lessons: Lessons,
-    losses: Losses,
-    progress: Callable[[float], None],
-) -> Weights:
+def train(inputs: Inputs, lessons: Lessons, progress: Callable[[float], None]) -> Weights:
     """AdamW, at a rate that falls to nothing while the triplets' margin grows."""
     random = np.random.default_rng(0)
     weights, offsets = start(inputs, random), lessons.offsets()
     means, squares = ({name: np.zeros_like(own) for name, own in weights.items()} for _ in range(2))
     steps = int(np.clip(EPOCHS / lessons.share, *STEPS))
-    for step in range(steps):
-        batch, done = _draw(inputs, lessons, offsets, losses, random), step / steps
-        _, slopes = gradients(weights, batch, losses, float(np.interp(done, (0, 1), MARGINS)))
+    for step in range(steps if lessons.sets.nnz or len(lessons.triplets) else 0):
+        batch, done = _draw(inputs, lessons, offsets, random), step / steps
+        _, slopes = gradients(weights, batch, float(np.interp(done, (0, 1), MARGINS)))
         rate = RATE * (1 - done) * min((step + 1) / 10, 1)
         for name, slope in slopes.items():
             means[name] += 0.1 * (slope - means[name])
