@@ -25,7 +25,7 @@ from stylespace.core.jobs.registry import LONG, JobKind, Progress
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 
-WISHED = 2.0  # Above any candidate's worth of 1, even with a category repeated and a mismatch.
+WISHED = 1.9  # Above any candidate's worth of 1, even with a category repeated.
 REPEAT = 0.7
 WISHES = 30
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 PLACE_FILLED = 2.0  # More than any worth, so that a full box beats a choice short one.
 SAME_CATEGORY = 0.6
-MISMATCH = 0.3  # The most that a piece loses for not going with the others.
+MISMATCH = 0.5  # The most that a piece loses for not going with the others.
 LEADS = 8
 TOGETHER = 1_000  # Boxes in one program.
 SECONDS = 30
@@ -42,6 +42,7 @@ def harmonised(order: Order, vectors: np.ndarray, held: np.ndarray) -> Order:
     cosines = vectors @ np.vstack([vectors, held]).T
     low, high = np.quantile(cosines[np.eye(len(worth), cosines.shape[1]) == 0], [0.05, 0.95])
     clash = MISMATCH * np.clip((high - cosines) / max(high - low, 1e-3), 0, 1)
+    clash[worth > 1] = 0  # A wish: she chose it herself, and the others must suit it.
     repeats = (category[:, None] == category) & (category > 0)
     alone = worth - SAME_CATEGORY * np.isin(category, list(order.held - {0}))
     boxed = list(range(len(worth), cosines.shape[1]))

@@ -170,11 +170,13 @@ def test_wishes_and_purchases_make_sets_but_not_withdrawn_or_distant_ones(shop):
 
 
 @pytest.mark.parametrize("first", ["RG2", "RS2"])
-def test_the_desk_and_the_suggested_box_go_with_what_is_in_it(shop, stylist, first):
+def test_the_desk_and_the_suggested_box_go_with_what_is_in_it(shop, stylist, first, monkeypatch):
     load("members", "member\nm\n")
     boxes.add(member(), product(first), stylist.person, None)
     page = stylist.get(member().get_absolute_url()).text
     assert f"E{first[1:]}" in re.search(r'id="goes-with".*?</section>', page, re.S)[0]
+    alike = [own._replace(score=0.5) for own in suggesting.candidates_for([member()])[0]]
+    monkeypatch.setattr(suggesting, "candidates_for", lambda members, **_: [alike])
     box = suggesting.suggest(member(), stylist.person)
     assert metals(contents(box)) == {first[1]}
     box.items.exclude(product__sku=first).update(reaction="loved")

@@ -146,6 +146,7 @@ def test_each_ready_made_look_keeps_to_one_mood_with_no_category_twice():
         ([1, 0.8, 0.9, 0.95], [], {0, 2}),  # 0 and 3 would be best, but they clash.
         ([1, 0.1, 0.1, 0.95], [], {0, 3}),  # Her taste still comes first.
         ([1, 0.9, 0.9, 0.95], [1], {1, 3}),
+        ([1.2, 1, 0.1, 0.9], [1], {0, 3}),  # A wish need go with nothing.
     ],
 )
 def test_a_box_gives_up_a_little_worth_to_belong_together(worths, held, chosen):
