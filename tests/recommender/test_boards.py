@@ -127,10 +127,10 @@ def test_looks_are_ranked_by_their_best_piece(stylist):
     for name, skus in {"A": "cuff chain", "B": "hoop pin charm", "C": "ring pin"}.items():
         Outfit.objects.create(name=name, products=tuple(product(sku).pk for sku in skus.split()))
     pin("red", {"hoop": 0.9}, {"cuff": 0.7, "chain": 0.7})
-    looks = Api().listed("members/m/board/looks/", "best")
-    assert len(looks) == 2 and looks[0]["sku"] == "hoop"
-    lines = stylist.get(f"/members/{member().pk}/board/?format=csv&looks").getvalue().splitlines()
-    assert [line[:2] for line in lines[1:]] == [b"B,", b"A,"]
+    names = Api().listed("members/m/board/looks/", "name")  # Ready-made looks are among them.
+    assert [name for name in names if name in ("A", "B", "C")] == ["B", "A"]
+    text = stylist.get(f"/members/{member().pk}/board/?format=csv&looks").getvalue().decode()
+    assert text.index("\nB,hoop,") < text.index("\nA,c")
 
 
 def test_her_matches_seed_her_candidates_with_a_true_reason():
