@@ -4,7 +4,7 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-SUBJECTS = ("looks", "boards")  # Each has models, and wiring, of its own.
+SUBJECTS = ("looks", "boards", "comments", "experiments")  # Each has its own models and wiring.
 
 
 class RecommenderConfig(AppConfig):

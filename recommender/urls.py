@@ -31,6 +31,8 @@ urlpatterns = [
     # First, because a code may hold slashes: `members/CODE/` would take their addresses.
     path("", include("recommender.looks.urls")),
     path("", include("recommender.boards.urls")),
+    path("", include("recommender.comments.urls")),
+    path("", include("recommender.experiments.urls")),
     path("desk/", desk.queue, name="desk"),
     path("desk/next/", desk.next_member, name="next-member"),
     path("desk/drafts/", desk.draft_all, name="draft-all"),

@@ -1,0 +1,1 @@
+"""What members say: themes, rising requests, and notes that steer their candidates."""

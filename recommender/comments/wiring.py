@@ -1,0 +1,5 @@
+"""Registers the jobs, files and panels for comments."""
+
+
+def ready() -> None:
+    pass
