@@ -51,6 +51,7 @@ def _for_member(request: Request, member: Member) -> dict[str, Any] | None:
     checks = fit.check(products)
     return context | {
         "member": member,
+        "boxed": boxed,
         "pieces": [{"product": product, "check": checks[product.pk]} for product in products],
         "can_pick": member.status == Member.Status.ACTIVE
         and member.claimant in (None, request.user),
