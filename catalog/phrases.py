@@ -28,6 +28,7 @@ _TURNS = frozenset(
     made maybe perhaps something than mind wait""".split()
 )
 _JOINS = frozenset("or nor and , / &".split())
+_GRAMMAR = _NO | _TURNS | _JOINS | {"free"}
 _FREE_THINGS = frozenset("shipping delivery return gift spirit size form".split())
 _REACH = 6  # Words that a “no” reaches over.
 
@@ -52,7 +53,7 @@ class _Span(NamedTuple):
 
 
 @lru_cache(maxsize=100_000)
-def _stem(token: str) -> str:
+def stem(token: str) -> str:
     """The same for a word's singular and plural, and for “goldtone” and “gold”."""
     word = "".join(words(token)) or token
     if len(word) < 4 or word in _NO or word in _TURNS:
@@ -79,17 +80,24 @@ class Phrases:
                     self._learn(name, Meaning(attribute.pk, value.pk))
 
     def _learn(self, name: str, meaning: Meaning) -> None:
-        key = tuple(map(_stem, _TOKEN.findall(name)))
+        key = tuple(map(stem, _TOKEN.findall(name)))
         if len("".join(key)) < 2 or (name.isdecimal() and len(name) < 3):
             return  # A size such as “S” or “7” is everywhere, and seldom meant.
         shorthand = name.isupper() and name.isalpha() and len(name) < 4  # “AMY” is not Amy.
         self._meanings[key][meaning] = shorthand and self._meanings[key].get(meaning, True)
         self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
 
-    def find(self, text: str) -> list[Mention]:
+    def find(self, text: str, every_word: bool = False) -> list[Mention]:
+        """With `every_word`, the other words are mentions too, with no meanings."""
         tokens = list(_TOKEN.finditer(text[:MOST_CHARACTERS]))
-        stems = [_stem(token[0]) for token in tokens]
+        stems = [stem(token[0]) for token in tokens]
         spans = list(self._spans(tokens, stems))
+        if every_word:
+            taken = {at for span in spans for at in range(span.start, span.end)}
+            loose = (
+                at for at, word in enumerate(stems) if at not in taken and word not in _GRAMMAR
+            )
+            spans = sorted([*spans, *(_Span(at, at + 1, ()) for at in loose)])
         return [
             Mention(
                 span.meanings, text[tokens[span.start].start() : tokens[span.end - 1].end()], no
@@ -100,10 +108,10 @@ class Phrases:
 
     def _spans(self, tokens: list[re.Match[str]], stems: list[str]) -> Iterator[_Span]:
         taken = 0
-        for start, stem in enumerate(stems):
-            if start < taken or stem not in self._longest:
+        for start, word in enumerate(stems):
+            if start < taken or word not in self._longest:
                 continue
-            for end in range(min(start + self._longest[stem], len(stems)), start, -1):
+            for end in range(min(start + self._longest[word], len(stems)), start, -1):
                 known = self._meanings.get(tuple(stems[start:end]), {})
                 capitals = tokens[start][0].isupper()
                 if meanings := tuple(m for m, needs in known.items() if capitals or not needs):

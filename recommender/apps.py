@@ -12,7 +12,7 @@ class RecommenderConfig(AppConfig):
 
     def import_models(self) -> None:
         super().import_models()
-        for subject in SUBJECTS:
+        for subject in (*SUBJECTS, "steering"):
             import_module(f"recommender.{subject}.models")
 
     def ready(self) -> None:

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 
@@ -168,6 +169,7 @@ class Comment(models.Model):
     at = models.DateTimeField(null=True)
     rating = models.FloatField(null=True)
     digest = models.CharField(max_length=64, unique=True)  # Of all of the above.
+    stored_at = models.DateTimeField(db_default=Now())
 
 
 class Note(models.Model):

@@ -32,6 +32,7 @@ urlpatterns = [
     path("", include("recommender.looks.urls")),
     path("", include("recommender.boards.urls")),
     path("", include("recommender.comments.urls")),
+    path("", include("recommender.steering.urls")),
     path("", include("recommender.experiments.urls")),
     path("desk/", desk.queue, name="desk"),
     path("desk/next/", desk.next_member, name="next-member"),

@@ -140,6 +140,11 @@ class Taxonomy:
         value = self.value(pk)
         return value.attribute.kind == Attribute.Kind.YES_NO and value.key == name_key(NO)
 
+    def is_narrower(self, attribute: int) -> bool:
+        """As “Stone colour” is beside “Colour”, which a plain “gold” in a text speaks of."""
+        key = self.all_attributes[attribute].key if attribute else ""
+        return any(key.endswith(f" {other.key}") for other in self.attributes)
+
     def scope(self, attribute: Attribute) -> set[int]:
         return {self.category(pk).pk for pk in attribute.categories}
 

@@ -10,6 +10,7 @@ from catalog.models import Product
 from catalog.taxonomy import index
 from recommender.boards.seeds import with_boards
 from recommender.engine.history import PINNED, Kind
+from recommender.engine.ranking.ranker import Lists
 from recommender.engine.ranking.reasons import Reason
 from recommender.engine.ranking.strategies import Strategy
 from recommender.members.events import as_arrays
@@ -17,6 +18,8 @@ from recommender.members.fit import Fit
 from recommender.models import OPEN, BoxItem, Event, Member
 from recommender.space import snapshot, stages
 from recommender.space.wording import Likeness
+from recommender.steering import requests
+from recommender.steering.tiers import steered
 from stylespace.core.bulk import chunks
 
 COUNT = 40
@@ -69,7 +72,14 @@ def candidates_for(
     for member, product in unsent.values_list("box__member", "product"):
         allowed[ids.index(member), product : product + 1] = False
     chosen = space.auto if strategy == AUTO else strategy
-    lists = space.ranker.recommend(with_boards(events, ids), ids, chosen, count, adventure, allowed)
+    events, asked = with_boards(events, ids), requests.of_members(members)
+
+    def rank(places: np.ndarray, masks: np.ndarray) -> Lists:
+        return space.ranker.recommend(
+            events, np.array(ids)[places], chosen, count, adventure, masks
+        )
+
+    lists = steered(rank, allowed, {at: asked[pk] for at, pk in enumerate(ids) if pk in asked})
     likeness, titles = Likeness(space), {}
     for chunk in chunks(np.unique(lists.seeds).tolist()):
         named = Product.objects.filter(pk__in=chunk).values_list("pk", "title", "sku")
@@ -85,13 +95,13 @@ def candidates_for(
             return f"The same kind of piece as {named}" if shared else f"Like {named}"
         return _REASONS[why].format(seed=named) + (shared and f": {shared}")
 
+    def candidate(member: int, row: int, score: float, why: int, *seed: int) -> Candidate:
+        said = reason(why, *seed, row * (why == Reason.SIMILAR_TAGS))
+        if member in asked and (wishes := asked[member].about(row, denied=False)):
+            said = f"She asked for {' and '.join(wishes)}. {said}"
+        return Candidate(row, score, said, chosen)
+
     return [
-        [
-            Candidate(
-                row, score, reason(why, seed, reaction, row * (why == Reason.SIMILAR_TAGS)), chosen
-            )
-            for row, score, why, seed, reaction in zip(*hers, strict=True)
-            if row >= 0
-        ]
-        for hers in zip(*(part.tolist() for part in lists), strict=True)
+        [candidate(member, *found) for found in zip(*hers, strict=True) if found[0] >= 0]
+        for member, *hers in zip(ids, *(part.tolist() for part in lists), strict=True)
     ]

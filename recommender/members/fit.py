@@ -1,8 +1,9 @@
-"""Whether a piece suits a member's sizes, budget and exclusions."""
+"""Whether a piece suits a member's sizes, budget, exclusions and request."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from catalog.browsing import listing
 from catalog.models import Answer, Attribute, Product, Tag, Variant
 from catalog.taxonomy.index import Taxonomy
 from recommender.models import BoxItem, Member
+from recommender.steering import requests
 from stylespace.core.bulk import grouped
 from stylespace.core.names import name_key
 
@@ -51,6 +53,10 @@ class Fit:
         self.sizes: dict[int, set[str]] = {}
         for pk, own in member.sizes.items():
             self.sizes.setdefault(taxonomy.category(int(pk)).pk, set()).update(map(name_key, own))
+
+    @cached_property
+    def asked(self) -> requests.Asked | None:
+        return requests.of(self.member)
 
     def mask(self, shelf: np.ndarray) -> np.ndarray:
         """`shelf`, by product id, less what is ruled out for her."""
@@ -107,6 +113,9 @@ class Fit:
         checks = {
             product.pk: self._by_variants(product, variants[product.pk]) for product in products
         }
+        for pk, check in checks.items():
+            refusals = self.asked.about(pk, denied=True) if self.asked else ()
+            check.ruled_out += [f"Her request says {refusal}" for refusal in refusals]
         if self.values:
             tagged = grouped(Tag.objects.filter(product__in=ids), "product", "value")
             columns = ("attribute", "source", "values", "disputed", "partial")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, F
+from django.db.models import Count
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,6 +19,7 @@ from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
 from recommender.members import due, events, profiles, taste
 from recommender.members.fit import Fit
 from recommender.models import OPEN, Box, BoxItem, Member
+from recommender.steering.views import chips
 from stylespace.core import panels, shop
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
@@ -123,9 +124,8 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         "map": taste.on_the_map(seeds),
         "sizes": profiles.sizes_of(member, taxonomy),
         "exclusions": profiles.exclusions_of(member, taxonomy),
-        "wish": member.comments.filter(kind="request")
-        .order_by(F("at").desc(nulls_last=True), "-pk")
-        .first(),
+        "asked": desk.fit.asked,
+        "chips": chips(desk.fit.asked),
         "comments": member.comments.filter(kind="feedback")
         .select_related("product")
         .order_by("-pk")[:5],

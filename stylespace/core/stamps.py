@@ -21,6 +21,11 @@ def current(name: str) -> str:
     return next(iter(Stamp.objects.filter(name=name).values_list("value", flat=True)), "")
 
 
+def several(*names: str) -> tuple[str, ...]:
+    values = dict(Stamp.objects.filter(name__in=names).values_list("name", "value"))
+    return tuple(values.get(name, "") for name in names)
+
+
 def kept_until_renewed(name: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
     """The result is shared between threads: treat it as read-only."""
 

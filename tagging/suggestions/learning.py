@@ -69,10 +69,7 @@ class _Question:
         last = [] if self.several else [guesses.NONE]
         self.values = np.array([value.pk for value in offered] + last)
         self.names = [value.name for value in offered] + [""] * len(last)
-        # “Gold” speaks of the colour rather than of the secondary colour or the stone colour.
-        keys = [other.key for other in taxonomy.attributes]
-        narrower = attribute and any(attribute.key.endswith(f" {key}") for key in keys)
-        self.trust = 0.4 if narrower else 1.0
+        self.trust = 0.4 if taxonomy.is_narrower(pk) else 1.0
 
     def _guesser(self) -> tuple[Guesser, bool]:
         """And whether it knows the values as colours."""

@@ -1,0 +1,1 @@
+"""Lets a member's request note steer her candidates."""

@@ -1,0 +1,104 @@
+"""A request note steers her candidates."""
+
+import pytest
+
+from recommender.boxes import boxes, suggesting
+from recommender.candidates.lists import STRATEGIES, candidates_for
+from recommender.models import Box
+from stylespace.core.jobs.running import finish_owed
+from tests.helpers import Api, export, load
+from tests.recommender.conftest import contents, member, product
+
+NOTE = "Something gold for a wedding, no hoops"
+
+
+@pytest.fixture
+def shop(db):
+    rows = [
+        "gold-hoop,Loop,Earrings,20,Metal: Gold; Type: Hoop",
+        "untagged,Wedding Hoops,Earrings,20,",
+        "band,Wedding Band,Rings,80,Metal: Gold",
+        "gold-stud,Dot,Earrings,30,Metal: Gold; Type: Stud",
+        "rose,Rose Gold Cuff,Bracelets,30,",
+        "love,Love Knot,Rings,30,Metal: Rose gold",
+        *(f"silver{n},Plain {n},Necklaces,10,Metal: Silver" for n in range(8)),
+    ]
+    load("products", "sku,title,category,price,tags\n" + "\n".join(rows))
+    load(
+        "events", "member,sku,kind,at\nm,silver0,loved,2026-01-01\nother,silver0,loved,2026-01-01\n"
+    )
+    finish_owed()
+
+
+def ask(text, at=""):
+    load("comments", f'member,kind,text,at\nm,request,"{text}",{at}\n')
+
+
+def listed(code="m"):
+    return [sku for who, sku in export("recommendations", "member", "sku") if who == code]
+
+
+def chips():
+    return Api().listed("members/m/request/", "label")
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_what_she_asks_for_leads_and_what_she_rules_out_is_gone(shop, strategy):
+    ask(NOTE)
+    [hers, others] = candidates_for([member(), member("other")], strategy=strategy)
+    assert [c.product for c in hers[:2]] == [product("band").pk, product("gold-stud").pk]
+    assert hers[0].reason.startswith("She asked for gold and wedding. ")
+    assert {c.product for c in others} - {c.product for c in hers} == {
+        product("gold-hoop").pk,
+        product("untagged").pk,
+    }
+    assert [c.score for c in hers] == sorted((c.score for c in hers), reverse=True)
+    assert len({c.product for c in hers}) == len(hers)
+
+
+def test_each_thing_understood_is_a_chip_that_can_be_removed(shop, stylist):
+    ask(NOTE)
+    assert chips() == ["gold", "wedding", "no hoops"]
+    desk = member().get_absolute_url()
+    assert "Remove no hoops" in stylist.get(desk).text
+    assert "Her request says no hoops" in stylist.get(f"{desk}?q=loop&all=1").text
+    stylist.post(f"{desk}request/", {"remove": "no hoop"})
+    assert "Bring back no hoops" in stylist.get(desk).text
+    assert "gold-hoop" in listed()[:4]
+    Api()("post", "members/m/request/", key="no hoop", removed=False)
+    assert "gold-hoop" not in listed()
+    Api()("post", "members/m/request/", 400, key="pearls", removed=True)
+
+
+@pytest.mark.parametrize(
+    ("note", "understood"),
+    [
+        ("I'd love rings or bracelets under $40!", ["no pieces over 40", "rings", "bracelets"]),
+        ("Nothing over 25 dollars, silver please", ["no pieces over 25", "silver"]),
+        ("under 2 inches 💍", []),
+        ("Quelque chose de doré", []),
+    ],
+)
+def test_notes_as_people_write_them(shop, note, understood):
+    ask(note)
+    assert chips() == understood
+    assert listed()
+
+
+def test_a_suggested_box_keeps_the_no_even_against_her_wish_list(shop, stylist):
+    load("events", "member,sku,kind,at\nm,gold-hoop,wishlisted,2026-01-02\n")
+    ask(NOTE)
+    suggesting.suggest(member(), stylist.person)
+    boxed = contents(boxes.open_box(member()))
+    assert "band" in boxed
+    assert "gold-hoop" not in boxed
+
+
+def test_a_box_answers_her_wishes_and_a_new_note_replaces_the_old(shop):
+    ask(NOTE)
+    Box.objects.create(member=member(), state="closed", shipped_at="2100-01-01T00:00Z")
+    assert not any("asked for" in c.reason for c in candidates_for([member()])[0])
+    assert "gold-hoop" not in listed()
+    ask("no rings")
+    assert "gold-hoop" in listed()
+    assert "band" not in listed()
