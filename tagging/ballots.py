@@ -116,7 +116,8 @@ def _votes(
             if may_know and reason not in (Reason.RETAG, Reason.DOUBT):
                 reason = Reason.CHOSEN
             swayed = entry.product in peeked and guessed.of(*question)
-            if (reply.suggested or swayed) and reason in MEASURED:
+            shown = reply.suggested or (before and before.reason == Reason.SUGGESTED)
+            if (shown or swayed) and reason in MEASURED:
                 reason = Reason.SUGGESTED
             version = min(reply.version, taxonomy.all_attributes[reply.attribute].version)
             cast = Said(*question, tagger.pk, about, int(state), values, int(reason))

@@ -19,6 +19,7 @@ from tagging.models import GuessedCategory
 from tagging.queue.needs import CATEGORY
 from tagging.statistics.guessing import Cue, View, likeness
 from tagging.suggestions import reading
+from tagging.suggestions.guesses import OTHER
 
 WORDS = 600
 FRAME_WEIGHT = 2.5  # A ring and a bangle look alike, but for their size in the photo.
@@ -57,7 +58,9 @@ class Evidence:
             row[0]: row[1:] for row in given.order_by("source").values_list(*columns)
         }.items():
             answered |= {product} if not taxonomy.is_void(ids) else set()
-            if disputed or partial or taxonomy.is_outdated(ids) or (ids and product not in values):
+            if ids and product not in values and set(own).isdisjoint(taxonomy.live(ids)):
+                values[product] = [OTHER]  # Retired, or moved to another attribute.
+            if disputed or partial or (ids and product not in values):
                 unfit.add(product)
             sources[product] = max(source, sources.get(product, 0))
         return {

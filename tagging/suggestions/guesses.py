@@ -18,6 +18,7 @@ STAMP = "guesses"
 ENOUGH = 30  # Cases behind any figure that is acted on.
 SURE, WORTH_A_LOOK = 0.9, 0.05
 NONE = 0  # Stands for “none of these” among values.
+OTHER = -1  # Stands for any value that is not on offer. It is learned, but never suggested.
 # A row for each likely value of each unanswered product, in order of product and then of chance.
 ROW = np.dtype(
     [

@@ -20,7 +20,7 @@ from tagging.statistics import guessing
 from tagging.statistics.guessing import FEWEST_EXAMPLES, Guesser
 from tagging.suggestions import guesses
 from tagging.suggestions.evidence import Evidence
-from tagging.suggestions.guesses import ENOUGH
+from tagging.suggestions.guesses import ENOUGH, OTHER
 from tagging.suggestions.measuring import measure
 
 MOST_VALUES = 150  # The commonest are guessed.
@@ -66,7 +66,9 @@ class _Question:
         counts = Counter(value for values, _ in self.examples.values() for value in values)
         offered: Sequence[Named] = taxonomy.values(attribute) if attribute else taxonomy.categories
         offered = sorted(offered, key=lambda value: -counts[value.pk])[:MOST_VALUES]
-        last = [] if self.several else [guesses.NONE]
+        # Without it, pieces like those of a split value would get the next best, with confidence.
+        last = [OTHER] * bool(counts.keys() - {value.pk for value in offered})
+        last += [] if self.several else [guesses.NONE]
         self.values = np.array([value.pk for value in offered] + last)
         self.names = [value.name for value in offered] + [""] * len(last)
         self.trust = 0.4 if taxonomy.is_narrower(pk) else 1.0
@@ -75,9 +77,10 @@ class _Question:
         """And whether it knows the values as colours."""
         evidence, column = self.evidence, {pk: at for at, pk in enumerate(self.values.tolist())}
         usable = {
-            product: [column[pk] for pk in values] or [-1] * (not self.several)
+            product: [column[pk if pk in column else OTHER] for pk in values]
+            or [-1] * (not self.several)
             for product, (values, _) in self.examples.items()
-            if column.keys() >= set(values) and (self.several or len(values) < 2)
+            if self.several or len(values) < 2
         }
         truth = np.zeros((len(usable), len(column)), bool)
         for row, columns in enumerate(usable.values()):
@@ -143,6 +146,7 @@ class _Question:
         kept = chosen | (chances >= UNLIKELY)
         for row in np.flatnonzero(torn):  # Both sides are shown, however the photo leans.
             kept[row] |= np.isin(values, list(self.evidence.said[self.pk][products[row]].named))
+        kept &= (values != OTHER) & ~chosen[:, values == OTHER].any(axis=1, keepdims=True)
         at, column = np.nonzero(kept & (confidence >= floor)[:, None])
         order = np.lexsort((-chances[at, column], ~chosen[at, column], at))
         at, column = at[order], column[order]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tagging.statistics.guessing import FEWEST_EXAMPLES, Guesser
-from tagging.suggestions.guesses import ENOUGH, SURE
+from tagging.suggestions.guesses import ENOUGH, OTHER, SURE
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.98)
 FAR_FETCHED = 0.03
@@ -21,10 +21,12 @@ def measure(guesser: Guesser, values: np.ndarray, settled: Collection[int]) -> d
     chances = guesser.held_out()
     chosen, confidence = guesser.best(chances)
     right = (chosen == truth).all(axis=1)
+    confidence[chosen[:, values == OTHER].any(axis=1)] = 0
     # Where several values are allowed, the most surprising one speaks for the answer.
     as_tagged = np.where(truth, chances, 1 - chances if guesser.several else 1).min(axis=1)
     doubted = (as_tagged < FAR_FETCHED) & (guesser.several | (confidence >= SURE))
     doubted &= (count >= ENOUGH) & ~np.isin(guesser.examples, list(settled))
+    doubted &= ~(truth | chosen)[:, values == OTHER].any(axis=1)
     return {
         "examples": count,
         "accuracy": float(right.mean()),

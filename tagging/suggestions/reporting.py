@@ -66,7 +66,7 @@ def doubts(only: Collection[int] | None = None) -> list[dict[str, Any]]:
         for attribute, pk, tagged, guessed, confidence in chunk:
             own = [v for (v,) in tags[pk] if taxonomy.all_values[v].attribute_id == attribute]
             now = sorted(own) if attribute != CATEGORY else [products[pk].category_id]
-            possible = guessed or attribute != CATEGORY
+            possible = showing.is_current(taxonomy, attribute, tuple(guessed))
             if now == tagged and possible and (pk, attribute) not in settled:
                 found.append(
                     {

@@ -6,7 +6,8 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from catalog.models import Change
+from catalog.models import Attribute, Change
+from catalog.taxonomy import restructuring
 from stylespace.core.jobs.running import finish_owed
 from tagging.models import Reason, Vote
 from tagging.queue import campaigns, needs
@@ -115,6 +116,32 @@ def test_a_vote_after_seeing_the_suggestion_on_the_product_page_is_not_blind(tau
     body = {"key": "k", "entries": [{"product": product("sure").pk, "answers": [reply]}]}
     admin.post("/api/v1/tagging/ballots/", body, "application/json")
     assert not Vote.objects.get().measured
+
+
+def test_a_suggestion_taken_back_and_given_again_is_not_measured(taught, no_sample, ann):
+    ann.take(3)
+    ann.answer("sure", {"Metal": "Gold"})
+    ann.answer("sure", {"Metal": "withdrawn"})
+    ann.answer("sure", {"Metal": "Gold"}, chosen=True)
+    assert Vote.objects.get(current=True).reason == Reason.SUGGESTED
+
+
+@pytest.mark.parametrize(
+    "withdraw",
+    [
+        lambda gold: restructuring.split_value(gold, ["Yellow", "Rose"], None),
+        lambda gold: restructuring.set_retired([gold], True, None),
+        lambda gold: restructuring.move_values([gold], Attribute.objects.get(name="Finish"), None),
+    ],
+)
+def test_pieces_like_those_of_a_withdrawn_value_do_not_get_the_next_best(taught, withdraw):
+    load("taxonomy", "attribute,value\nFinish,Matt\n")
+    stock("odd,sunny finger piece,,Rings,Metal: Silver")
+    withdraw(value("Metal", "Gold"))
+    assert Api()("get", "suggestions/doubts/")["results"] == []
+    assert ("Metal", "Silver") not in suggested("sure")
+    assert suggested("other")["Metal", "Silver"] > 0.9
+    assert Api(name="later")("get", "suggestions/doubts/")["results"] == []
 
 
 def test_bulk_acceptance_is_undone_whole_and_never_learned_from(taught, admin, no_sample, ann):
