@@ -26,7 +26,7 @@ from tagging.suggestions.measuring import measure
 MOST_VALUES = 150  # The commonest are guessed.
 UNLIKELY = 0.02
 UNTAUGHT = 0.3  # With too few examples, a guess below this is no better than none.
-CONFLICTED = 0.49
+UNFILLED = 0.49  # Shown, but not filled in.
 
 
 def learn(progress: Progress) -> str:
@@ -117,9 +117,12 @@ class _Question:
             usual = guessing.typicality(guesser.views, guesser.examples, self.open)
             usual[(usual < UNTAUGHT) & (len(self.examples) < len(self.open))] = 0
             ceiling = np.where(named, ceiling, np.minimum(ceiling, usual))
+        if guesser.views:  # With nothing to go on, the commonest answer must not be filled in.
+            blank = ~np.any([named, *(view.has[self.open] for view in guesser.views)], axis=0)
+            ceiling[blank] = np.minimum(ceiling[blank], UNFILLED)
         torn = np.isin(self.open, [pk for pk, own in said.items() if own.conflict])
         torn &= not self.several
-        ceiling[torn] = CONFLICTED
+        ceiling[torn] = UNFILLED
         floor = np.where(named, 0, UNTAUGHT if count < FEWEST_EXAMPLES else 0)
         parts = np.array_split(np.flatnonzero(ceiling > UNLIKELY), len(self.open) // 2_048 + 1)
         rows = [self._rows(guesser, self.open[p], ceiling[p], floor[p], torn[p]) for p in parts]

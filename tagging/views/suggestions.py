@@ -53,7 +53,7 @@ def one_attribute(request: Request, pk: int) -> HttpResponse:
     least_sure = [
         (product, f"{showing.spelled(suggester.taxonomy, pk, s['values'])} · {s['confidence']:.0%}")
         for product, s in suggester.unanswered(
-            list(Product.objects.filter(pk__in=sure[:SHOWN])), only=pk
+            sorted(Product.objects.filter(pk__in=sure[:SHOWN]), key=lambda p: sure.index(p.pk)), pk
         )
     ]
     note_peek(request.user, [product.pk for product, _ in least_sure])

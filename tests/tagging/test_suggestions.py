@@ -78,6 +78,13 @@ def test_it_learns_and_asks_first_what_it_is_least_sure_of(taught, no_sample, an
     assert category["verdict"] == "Nearly always right"
 
 
+def test_nothing_is_filled_in_for_a_product_with_no_photo_words_or_category(db, no_sample, ann):
+    stock(*(f"p{n},Piece,,Rings,Metal: {'Gold' if n % 9 else 'Silver'}" for n in range(45)), "new,,,,")
+    [item] = ann.call("next", count=1)["items"]
+    assert [s["evidence"] for s in item["suggestions"]] == ["Perhaps Rings", "Perhaps Gold"]
+    assert not any(s["prefill"] for s in item["suggestions"])
+
+
 def test_the_grid_puts_the_likeliest_first(taught, no_sample, ann, bea):
     assert next(iter(ann.take(1, about=value("Metal", "Silver").pk))) == "other"
     assert next(iter(bea.take(1, about=value("Metal", "Gold").pk))) == "sure"
