@@ -251,3 +251,10 @@ class Change(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
     undone_at = models.DateTimeField(null=True)
+
+
+class GuessedCategory(models.Model):
+    """A category that was accepted in bulk, unseen, and so is not to be learned from."""
+
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+")
+    category = models.ForeignKey(Category, models.PROTECT, related_name="+", db_index=False)

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from catalog.models import Attribute, Category, Product, Value
+from catalog.models import Attribute, Product, Value
 from stylespace.core import limits
 from stylespace.core.fields import IdsField
 
@@ -216,10 +216,3 @@ class Guesses(models.Model):
     figures = models.JSONField()
     doubts = models.JSONField()  # Product, values tagged, values guessed, and confidence.
     arrays = models.BinaryField()
-
-
-class GuessedCategory(models.Model):
-    """A category that was accepted in bulk, unseen, and so is not to be learned from."""
-
-    product = models.ForeignKey(Product, models.CASCADE, related_name="+")
-    category = models.ForeignKey(Category, models.PROTECT, related_name="+", db_index=False)

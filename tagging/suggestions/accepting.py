@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from catalog import changes, tags
-from catalog.models import Answer, Product, Source
+from catalog.models import Answer, GuessedCategory, Product, Source
 from catalog.tags import Given
 from catalog.taxonomy import index
 from stylespace.core import bulk
 from stylespace.core.errors import Refused
 from stylespace.core.fields import Ids
 from stylespace.core.models import User
-from tagging.models import GuessedCategory
 from tagging.queue.needs import CATEGORY
 from tagging.suggestions import guesses, showing
 from tagging.suggestions.guesses import ENOUGH

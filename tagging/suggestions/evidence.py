@@ -11,11 +11,10 @@ from sklearn.preprocessing import normalize
 
 from catalog import phrases
 from catalog.colour_names import colour_of
-from catalog.models import Answer, Product, Source, Tag
+from catalog.models import Answer, GuessedCategory, Product, Source, Tag
 from catalog.taxonomy.index import Taxonomy
 from catalog.vision import encoded, named_colours
 from stylespace.core.fields import Ids
-from tagging.models import GuessedCategory
 from tagging.queue.needs import CATEGORY
 from tagging.statistics.guessing import Cue, View, likeness
 from tagging.suggestions import reading

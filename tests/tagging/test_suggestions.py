@@ -79,7 +79,9 @@ def test_it_learns_and_asks_first_what_it_is_least_sure_of(taught, no_sample, an
 
 
 def test_nothing_is_filled_in_for_a_product_with_no_photo_words_or_category(db, no_sample, ann):
-    stock(*(f"p{n},Piece,,Rings,Metal: {'Gold' if n % 9 else 'Silver'}" for n in range(45)), "new,,,,")
+    stock(
+        *(f"p{n},Piece,,Rings,Metal: {'Gold' if n % 9 else 'Silver'}" for n in range(45)), "new,,,,"
+    )
     [item] = ann.call("next", count=1)["items"]
     assert [s["evidence"] for s in item["suggestions"]] == ["Perhaps Rings", "Perhaps Gold"]
     assert not any(s["prefill"] for s in item["suggestions"])
@@ -177,6 +179,14 @@ def test_a_file_or_a_keyword_overrules_what_was_accepted_in_bulk(taught):
     load("products", "sku,tags\nsure,Shape: Round\n")
     assert tags_of("other") == {"Metal: Gold"}
     assert tags_of("sure") == {"Metal: Silver", "Shape: Round"}
+
+
+def test_the_same_file_again_keeps_a_category_that_was_accepted_in_bulk(taught):
+    Api()("post", "suggestions/0/accept/", precision=0.95)
+    load("products", "sku,category\nother,\nsure,\n")
+    assert (product("other").category.name, product("sure").category) == ("Earrings", None)
+    load("products", "sku,category\nother,Rings\n")
+    assert product("other").category.name == "Rings"
 
 
 def test_nothing_is_accepted_without_a_measurement(shop):

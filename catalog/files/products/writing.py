@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
@@ -12,7 +13,17 @@ from catalog.files.products import differences, pictures, variants
 from catalog.files.products.differences import States, state, states
 from catalog.files.products.records import Picture, ProductRecord
 from catalog.files.skus import ruined_cause
-from catalog.models import Answer, Attribute, Keyword, Photo, Product, Source, Tag, Variant
+from catalog.models import (
+    Answer,
+    Attribute,
+    GuessedCategory,
+    Keyword,
+    Photo,
+    Product,
+    Source,
+    Tag,
+    Variant,
+)
 from catalog.products import derive
 from catalog.tags import Given, ProductKeyword
 from catalog.taxonomy.growing import GrowingTaxonomy
@@ -54,6 +65,11 @@ class _Stored:
         self.keywords = of(ProductKeyword.objects.all(), "keyword__name")
         self.answers = of(Answer.objects.filter(source=Source.IMPORT), "attribute", "values")
         self.tags = of(Tag.objects.all(), "value__attribute", "value")
+
+    @cached_property
+    def guessed(self) -> set[tuple[int, int]]:
+        rows = GuessedCategory.objects.filter(product__in=self.products.values())
+        return set(rows.values_list("product", "category"))
 
 
 def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counter[Outcome]:
@@ -108,7 +124,10 @@ def _revise(
     draft.variants = variants.match(record, product, draft.variants)
     draft.answers = _answers(record, stored, product.pk, taxonomy)
     if "category" in fields:
-        _categorise(product, fields.pop("category"), taxonomy, table)
+        name, filed = fields.pop("category"), product.category_id
+        # An empty cell takes back what a file gave, but not a suggestion that filled the gap.
+        if name or not filed or (product.pk, filed) not in stored.guessed:
+            _categorise(product, name, taxonomy, table)
     for name, value in fields.items():
         if value is not None:  # An empty status or date says nothing.
             setattr(product, name, value)
