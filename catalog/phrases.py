@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from catalog.models import Attribute
@@ -65,11 +65,11 @@ def stem(token: str) -> str:
 class Phrases:
     """The longest phrase wins, so that “rose gold” is not also gold."""
 
-    def __init__(self) -> None:
+    def __init__(self, categories: bool = True) -> None:
         taxonomy = index.current()
         self._meanings: dict[tuple[str, ...], dict[Meaning, bool]] = defaultdict(dict)
         self._longest: dict[str, int] = {}
-        for category in taxonomy.all_categories.values():
+        for category in taxonomy.all_categories.values() if categories else ():
             self._learn(category.name, Meaning(0, taxonomy.category(category.pk).pk))
         for attribute in taxonomy.attributes:
             for value in taxonomy.values(attribute):
@@ -78,6 +78,11 @@ class Phrases:
                     names = [attribute.name] * (value.key == "yes")
                 for name in (*names, *value.synonyms):
                     self._learn(name, Meaning(attribute.pk, value.pk))
+
+    @cached_property
+    def of_values(self) -> "Phrases":
+        """For the values within a category's name, such as “Silver rings”."""
+        return Phrases(categories=False)
 
     def _learn(self, name: str, meaning: Meaning) -> None:
         key = tuple(map(stem, _TOKEN.findall(name)))

@@ -68,6 +68,14 @@ def test_text_suggests_before_any_tag_and_a_conflict_fills_in_neither(db, no_sam
     assert torn["evidence"] == "The title says “Gold”, but the description “silver”"
 
 
+def test_a_category_that_holds_a_value_names_both(db):
+    load("taxonomy", TAXONOMY)
+    stock("A,Band,,Silver rings,", "B,Band,,Rings,", "C,Cat silver ring,This ring has a cat.,,")
+    found = suggested("C")
+    assert set(found) == {("Category", "Silver rings"), ("Metal", "Silver")}
+    assert min(found.values()) > 0.5
+
+
 def test_it_learns_and_asks_first_what_it_is_least_sure_of(taught, no_sample, ann):
     assert suggested("sure")["Metal", "Gold"] > 0.9
     assert set(suggested("other")) == {("Category", "Earrings"), ("Metal", "Silver")}
