@@ -14,6 +14,8 @@ usage: stylespace COMMAND [options]
   export KIND        write CSV to standard output
   rebuild            do all owed background work now
   evaluate           back-test every strategy on this shop's history
+  backup FILE        write the whole shop to one file
+  restore FILE       bring a backup back, on SQLite or PostgreSQL
   token NAME         print a new API token
   link NAME          print a one-time link that sets a person's password
   models             download the pretrained models ahead of their first use

@@ -6,12 +6,10 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, OperationalError
 
+from stylespace import upgrading
 from stylespace.core.errors import Refused
 
 
@@ -30,16 +28,17 @@ class ShopCommand(BaseCommand):
             raise CommandError(str(refusal)) from None
         except OperationalError as error:
             raise CommandError(f"The database did not answer: {error}") from None
+        except DatabaseError as error:
+            if type(error) is not DatabaseError:  # Its subclasses are faults of ours.
+                raise
+            raise CommandError(f"The database is damaged ({error}): restore a backup.") from None
         except BrokenPipeError:  # As in `stylespace export ... | head`.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
 
     def set_up(self) -> None:
-        with FileLock(settings.DATA_DIR / "setup.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
+        upgrading.bring_up_to_date(self.say)
 
     def write_csv(self, lines: Iterable[str]) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):

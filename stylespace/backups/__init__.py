@@ -1,0 +1,1 @@
+"""The whole shop in one file. docs/backups.md gives the format."""

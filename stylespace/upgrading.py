@@ -1,0 +1,85 @@
+"""Brings the database up to this release, after a copy of it if it is the embedded one."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+from filelock import FileLock
+
+from stylespace.backups.tables import APPS
+from stylespace.core.errors import Refused
+
+SPARES = 3
+_LOCK = 2
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Processes that start together, on one machine or several, must not all migrate."""
+    if connection.vendor != "postgresql":
+        with FileLock(settings.DATA_DIR / "setup.lock"):
+            yield
+        return
+    connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()  # Which gives the lock back, whatever state an error has left.
+
+
+def known_migrations() -> set[tuple[str, str]]:
+    return set(MigrationLoader(None).disk_migrations)
+
+
+def refuse_a_later_release(loader: MigrationLoader) -> None:
+    if any(
+        key[0] in APPS and key not in loader.disk_migrations for key in loader.applied_migrations
+    ):
+        raise Refused(
+            "This shop has been opened by a later release of Stylespace. Upgrade to that release, "
+            "or restore a backup from before it."
+        )
+
+
+def migrate() -> None:
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def bring_up_to_date(say: Callable[[str], None]) -> None:
+    with alone():
+        executor = MigrationExecutor(connection)
+        refuse_a_later_release(executor.loader)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if connection.vendor == "sqlite" and executor.loader.applied_migrations:
+            say(f"Upgrading the database. It is kept as it was in {_copy_the_database()}.")
+        migrate()
+
+
+def spare_path(purpose: str, suffix: str) -> Path:
+    """For a copy that is made unasked. Only the last few of each purpose are kept."""
+    folder = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    for old in sorted(folder.glob(f"{purpose}-*{suffix}"), reverse=True)[SPARES - 1 :]:
+        old.unlink()
+    return Path(folder, f"{purpose}-{timezone.now():%Y%m%d-%H%M%S}{suffix}")
+
+
+def _copy_the_database() -> Path:
+    path = spare_path("before-upgrade", ".sqlite3")
+    draft = path.with_name("draft")
+    try:
+        draft.unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as copy:
+            connection.connection.backup(copy)
+    except sqlite3.Error as error:
+        draft.unlink(missing_ok=True)
+        raise Refused(f"The database could not be copied before its upgrade ({error}).") from None
+    return draft.replace(path)
