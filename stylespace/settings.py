@@ -38,6 +38,7 @@ PHOTO_HOSTS = [host.strip().lower() for host in env.list("STYLESPACE_PHOTO_HOSTS
 
 PHOTO_MODEL = env.str("STYLESPACE_PHOTO_MODEL", "") or "facebook/dinov2-small"
 DETECTOR_MODEL = env.str("STYLESPACE_DETECTOR_MODEL", "") or "google/owlvit-base-patch32"
+SENTENCE_MODEL = env.str("STYLESPACE_SENTENCE_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
 
 TIME_ZONE = env.str("STYLESPACE_TIME_ZONE", "UTC")
 try:

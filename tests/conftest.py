@@ -35,6 +35,13 @@ def vision(settings, monkeypatch):
 
 
 @pytest.fixture
+def sentence_model(settings, monkeypatch):
+    """The real sentence model, here and in any `real_shop` that is asked for after it."""
+    settings.SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2"
+    monkeypatch.setenv("STYLESPACE_SENTENCE_MODEL", settings.SENTENCE_MODEL)
+
+
+@pytest.fixture
 def sign_in(db):
     def signed_in(name, *roles):
         client = Client()

@@ -7,6 +7,8 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from catalog.files import skus
+from recommender.comments.jobs import READING
+from stylespace.core.jobs.asking import want
 from recommender.members import events
 from recommender.members.files import MEMBER_HEADINGS, read_code
 from recommender.models import Comment
@@ -51,6 +53,8 @@ def store(comments: Sequence[Said], write: bool = True) -> Counter[Outcome]:
             if key not in known
         )
         bulk.insert(Comment, ["digest", *Said._fields[1:]], new)
+        if len(rows) > len(known):
+            want(READING)
     return Counter({Outcome.NEW: len(rows) - len(known), Outcome.UNCHANGED: len(known)})
 
 

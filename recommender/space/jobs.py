@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.module_loading import import_string
 
 from catalog.vision import encoding
+from recommender.comments import jobs as comment_jobs
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, QUICK, SLOW, JobKind, Progress
 
@@ -44,6 +45,7 @@ ALL = (
     JobKind(MAPS["tags"], "Style map and clusters", LONG, _work("mapping.by_tags"), 3, 120),
     JobKind(MAPS["text"], "Text map and clusters", LONG, _work("mapping.by_text"), 3, 120),
     JobKind(MAPS["photo"], "Photo map and clusters", LONG, _work("mapping.by_photo"), 3, 120),
+    *comment_jobs.ALL,
     JobKind(BLEND, "Blend", LONG, _work("learning.blend"), 10, 900),
     JobKind(BACKTEST, "Back-test", LONG, _work("learning.backtest"), 10, 900),
 )

@@ -32,6 +32,13 @@ def _inputs(space: Snapshot) -> dict[str, Any]:
     return {"counts": counts, "settings": [tuned.weights, tuned.components]}
 
 
+def _blend_inputs() -> dict[str, Any]:
+    space = snapshot.current()
+    inputs = _inputs(space)
+    inputs["settings"] += sorted(space.catalogue.mentions.commonest().tolist())
+    return inputs
+
+
 def _still_good(name: str, inputs: dict[str, Any]) -> bool:
     """These take up to minutes, so a day's small changes wait."""
     before = stages.figures(name).get("inputs")
@@ -82,7 +89,7 @@ def dimensions() -> str:
 
 
 def blend() -> str:
-    if _still_good(jobs.BLEND, inputs := _inputs(snapshot.current())):
+    if _still_good(jobs.BLEND, inputs := _blend_inputs()):
         return UNCHANGED
     events, space = _history()
     learned = learn_blend(space.catalogue, events)
@@ -91,7 +98,7 @@ def blend() -> str:
 
 
 def backtest() -> str:
-    inputs = _inputs(snapshot.current())
+    inputs = _blend_inputs()
     if not stages.figures(jobs.BACKTEST).get("outdated") and _still_good(jobs.BACKTEST, inputs):
         return UNCHANGED
     events, space = _history()

@@ -7,14 +7,16 @@ import numpy as np
 
 from catalog.browsing import listing
 from catalog.signals import PRODUCTS
+from recommender.comments.jobs import COUNTING
 from recommender.engine.ranking.inputs import Catalogue
+from recommender.engine.ranking.mentions import Mentions
 from recommender.engine.ranking.ranker import Ranker
 from recommender.engine.ranking.strategies import Strategy
 from recommender.engine.similar import Similarity
 from recommender.space import jobs, stages
 from stylespace.core import stamps
 
-_STAGES = (jobs.STYLE, jobs.TEXT, jobs.PHOTO, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST)
+_STAGES = (jobs.STYLE, jobs.TEXT, jobs.PHOTO, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST, COUNTING)
 _NONE = np.zeros(0, np.int64)
 _NOWHERE = np.zeros((0, 1), np.float32)
 _UNTAGGED: stages.Arrays = {"vectors": _NOWHERE, "starts": np.zeros(1, np.int64)}
@@ -39,6 +41,7 @@ class Snapshot:
             brand=stages.padded(text["brands"], shop.size),
             listed=np.where(shop.listed != 0, shop.listed / 86_400, np.nan),
             offerable=shop.active,
+            mentions=Mentions(**loaded[COUNTING] or {}),
         )
         self.auto: str = stages.figures(jobs.BACKTEST).get("auto", Strategy.TASTE_GRAPH)
 

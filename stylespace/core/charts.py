@@ -6,7 +6,7 @@ from typing import Any
 LEFT, RIGHT, TOP, BOTTOM = 45, 560, 10, 190
 
 
-def lines(steps: Sequence[Any], series: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+def lines(steps: Sequence[Any], series: Mapping[str, Sequence[float]], unit: str = "") -> dict[str, Any]:
     """The steps are evenly spaced, and the scale takes in zero."""
     values = [0, *(value for own in series.values() for value in own)]
     low, high = min(values), max(values)
@@ -18,6 +18,7 @@ def lines(steps: Sequence[Any], series: Mapping[str, Sequence[float]]) -> dict[s
         return round(BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low or 1))
 
     return {
+        "unit": unit,
         "steps": [(x(at), step) for at, step in enumerate(steps)],
         "levels": [(y(level), level) for level in (low, (low + high) / 2, high)],
         "series": [

@@ -15,6 +15,7 @@ from recommender.members.events import NewEvent
 from recommender.models import Box, BoxItem, Member, Showing
 from stylespace.core import bulk, people
 from stylespace.core.errors import Refused
+from stylespace.demo.comments import make_up
 from stylespace.demo.tastes import Tastes
 
 BROWSED = 30  # Pieces that she, or her stylist, considers in a month.
@@ -91,11 +92,8 @@ class _Year:
                     self._month(member, seen, self.tastes.of(who, seen), ago, who < BOXED_MEMBERS)
                 )
         if who < BOXED_MEMBERS and random.random() < 0.3:
-            self.comments.append(
-                comments.Said(
-                    0, member.code, None, "request", str(random.choice(REQUESTS)), self.days[3]
-                )
-            )
+            text, at = str(random.choice(REQUESTS)), self.days[3 + who * 37 % (30 * months + 1)]
+            self.comments.append(comments.Said(0, member.code, None, "request", text, at))
 
     def _month(
         self, member: Member, seen: np.ndarray, liking: np.ndarray, ago: int, boxed: bool
@@ -187,6 +185,7 @@ def live_a_year(
     year = _Year(products, tastes, random, today)
     for who, member in enumerate(members):
         year.live(who, member)
+    year.comments += make_up(year.items, today)
     bulk.save(Box, list({id(item.box): item.box for item in year.items}.values()))
     bulk.save(BoxItem, year.items)
     bulk.save(Showing, year.showings)

@@ -25,13 +25,15 @@ NETWORKS, WIDTH = 3, 24
 def learn_blend(catalogue: Catalogue, events: Events) -> Arrays:
     """Empty while there is too little history to learn from."""
     events, random = numbered(events), np.random.default_rng(0)
-    parts = [part for cut in CUTS for part in _replay(catalogue, events, cut, random)]
+    themes = catalogue.mentions.commonest()
+    parts = [part for cut in CUTS for part in _replay(catalogue, events, themes, cut, random)]
     if sum(len(part.chosen) for part, _ in parts) < FEWEST_LISTS:
         return {}
     cheap = parts[0][1]
     features, chosen, offsets = zip(*(part for part, _ in parts), strict=True)
     stacked = np.concatenate(features, dtype=np.float32)
-    return _fit(Examples(stacked, np.concatenate(chosen), np.concatenate(offsets)), cheap)
+    examples = Examples(stacked, np.concatenate(chosen), np.concatenate(offsets))
+    return _fit(examples, cheap) | {"themes": themes}
 
 
 def _fit(examples: Examples, cheap: int) -> Arrays:
@@ -55,7 +57,7 @@ def _fit(examples: Examples, cheap: int) -> Arrays:
 
 
 def _replay(
-    catalogue: Catalogue, events: Events, cut: float, random: np.random.Generator
+    catalogue: Catalogue, events: Events, themes: np.ndarray, cut: float, random: np.random.Generator
 ) -> Iterator[tuple[Examples, int]]:
     """Batches of examples, and how many of their first features exist for every product."""
     past, future = events.split(cut)
@@ -69,7 +71,7 @@ def _replay(
     if not len(members):
         return
     behaviour = Behaviour(learn_behaviour(past, len(catalogue)), len(catalogue))
-    features = Features(then, behaviour)
+    features = Features(then, behaviour, themes)
     # The sample leans to the products that compete for the top, and the offsets undo the lean.
     appeal = (behaviour.popularity + behaviour.popularity[then.offerable].mean() / 4 + 1e-6) ** 0.75
     for places, profiles in batches(past, members, behaviour):

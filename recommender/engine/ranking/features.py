@@ -21,7 +21,7 @@ TYPICAL_LINKS = 1_000  # Brings a link's share to about 1, where the logarithm s
 class Features:
     """Only similarities and counts, so a blend outlives the coordinates it was learned on."""
 
-    def __init__(self, catalogue: Catalogue, behaviour: Behaviour) -> None:
+    def __init__(self, catalogue: Catalogue, behaviour: Behaviour, themes: np.ndarray | None = None) -> None:
         self.catalogue, self.behaviour = catalogue, behaviour
         self.tags = sparse.csr_array(catalogue.tags, dtype=np.float32)
         known = (behaviour.counts[:, 4] > 0).astype(np.float32)
@@ -39,7 +39,8 @@ class Features:
         self.groups = [
             (codes, _usual_shares(codes, taken)) for codes in (catalogue.category, catalogue.brand)
         ]
-        self.products = np.hstack([self._products(), self._kin(known)])
+        said = [] if themes is None else [catalogue.mentions.shares(themes, len(catalogue))]
+        self.products = np.hstack([self._products(), self._kin(known), *said])
         # She may keep to her own level of price, fame, novelty and audience.
         self.levels = np.column_stack(
             [self.price, self.demand[:, 4], behaviour.traits[:, AUDIENCE]]

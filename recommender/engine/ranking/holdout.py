@@ -11,9 +11,10 @@ from recommender.engine.ranking.opinions import POSITIVE
 
 def as_it_stood(catalogue: Catalogue, past: Events) -> Catalogue:
     """Offers what is known to have existed by then. Today's stock says nothing about that."""
-    existed = catalogue.listed <= past.days.max(initial=-np.inf)
+    then = past.days.max(initial=-np.inf)
+    existed, said = catalogue.listed <= then, catalogue.mentions
     existed[past.products] = True
-    return replace(catalogue, offerable=existed)
+    return replace(catalogue, offerable=existed, mentions=said.where(said.days <= then))
 
 
 def outcomes(

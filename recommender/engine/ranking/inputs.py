@@ -1,10 +1,12 @@
 """What the ranking engine is given: a catalogue with a row for each product, and events."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+
+from recommender.engine.ranking.mentions import Mentions
 
 Arrays = dict[str, np.ndarray]
 
@@ -19,6 +21,7 @@ class Catalogue:
     brand: np.ndarray
     listed: np.ndarray  # Days since the epoch; NaN if unknown.
     offerable: np.ndarray
+    mentions: Mentions = field(default_factory=Mentions)
 
     def __len__(self) -> int:
         return len(self.offerable)

@@ -51,7 +51,7 @@ class Ranker:
 
     @cached_property
     def _features(self) -> Features:
-        return Features(self.catalogue, self.behaviour)
+        return Features(self.catalogue, self.behaviour, self.blend.get("themes"))
 
     @cached_property
     def _appeal(self) -> np.ndarray:

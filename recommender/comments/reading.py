@@ -1,0 +1,90 @@
+"""The job that cuts new comments into sentences, embeds those, and lets them join themes."""
+
+import hashlib
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from recommender.comments import jobs, placing
+from recommender.comments.jobs import MODEL
+from recommender.comments.models import Embedding, Reading, Sentence
+from recommender.engine.themes import joining, sentences, sides
+from recommender.models import Comment, Stage
+from stylespace.core import bulk
+from stylespace.core.jobs.asking import want
+from stylespace.core.jobs.registry import Progress
+from stylespace.core.turns import take_turn
+
+SLICE = 200  # Comments: seconds of work, after which other jobs get a turn.
+GROWTH = 1.1
+FRESH = timedelta(days=7)
+_SIDES = {"feedback": sides.of_feedback, "request": sides.of_request}
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def _waiting() -> QuerySet[Comment]:
+    read = Reading.objects.filter(comment=OuterRef("pk"), model=MODEL.source)
+    return Comment.objects.filter(~Exists(read))
+
+
+def read(progress: Progress) -> str:
+    """The newest first, so that today's comment does not wait for a big import."""
+    if reason := MODEL.why_off():
+        return reason
+    if comments := list(_waiting().order_by("-pk")[:SLICE]):
+        texts = {comment.pk: sentences.split(comment.text) for comment in comments}
+        _store(texts, _embed({text for own in texts.values() for text in own}))
+    if len(comments) == SLICE and (left := _waiting().count()):
+        want(jobs.READING)
+        return f"{left:,} comments to go."
+    if _themes_are_outgrown():
+        want(jobs.CLUSTERING)
+    return "Every comment is read."
+
+
+def _embed(texts: Collection[str]) -> dict[int, bytes]:
+    by_digest = {digest(text): text for text in sorted(texts)}
+    numbers = placing.stored(by_digest)
+    if new := {key: text for key, text in by_digest.items() if key not in numbers}:
+        folder = MODEL.folder()
+        from recommender.engine.themes.embedding import embed
+
+        numbers |= zip(new, map(joining.pack, embed(folder, list(new.values()))), strict=True)
+    return numbers
+
+
+@transaction.atomic
+def _store(texts: dict[int, list[str]], numbers: dict[int, bytes]) -> None:
+    take_turn()
+    comments = list(Comment.objects.filter(pk__in=texts))  # Less any erased in the meantime.
+    by_another_model = Reading.objects.in_bulk(texts)
+    rows = (
+        (c.pk, c.product_id if c.kind == "feedback" else None, t, digest(t), _SIDES[c.kind](t), 0)
+        for c in comments
+        if c.pk not in by_another_model
+        for t in texts[c.pk]
+    )
+    bulk.insert(Sentence, ["comment", "product", "text", "digest", "side", "closeness"], rows)
+    bulk.save(Embedding, [Embedding(key, MODEL.source, own) for key, own in numbers.items()])
+    bulk.save(Reading, [Reading(comment.pk, MODEL.source) for comment in comments])
+    for kind in {comment.kind for comment in comments}:
+        own = [comment.pk for comment in comments if comment.kind == kind]
+        placing.place(Sentence.objects.filter(comment__in=own), kind)
+    want(jobs.COUNTING)
+
+
+def _themes_are_outgrown() -> bool:
+    last = Stage.objects.filter(name=jobs.CLUSTERING).last()
+    if last is None or last.figures["model"] != MODEL.source:
+        return Reading.objects.exists()
+    growth = GROWTH if last.built_at > timezone.now() - FRESH else 1
+    return any(
+        Comment.objects.filter(kind=kind).count() > growth * before
+        for kind, before in last.figures["comments"].items()
+    )

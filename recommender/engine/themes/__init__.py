@@ -1,0 +1,1 @@
+"""From comments to sentences, vectors, themes and trends."""

@@ -1,0 +1,17 @@
+"""Cuts comments into sentences."""
+
+import html
+import re
+
+LONGEST = 300  # Characters. A run-on sentence is cut at a space.
+MOST = 40  # Sentences read of one comment.
+_BREAK = re.compile(r"(?<=[.!?…])\s+|(?<=[a-z]{2}[.!?])(?=[A-Za-z]{2})|(?<=[。！？])|[\r\n]+")
+_PIECE = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?!\S)|\S{{{LONGEST}}}")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+def split(text: str) -> list[str]:
+    """What holds no word, such as a row of emoji, is no sentence."""
+    parts = (" ".join(part.split()) for part in _BREAK.split(html.unescape(text)))
+    pieces = (piece for part in parts for piece in _PIECE.findall(part))
+    return [piece for piece in pieces if _WORD.search(piece)][:MOST]
