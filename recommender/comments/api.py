@@ -55,7 +55,7 @@ Stock = shape(
     in_stock=s.IntegerField(),
     sold_out=s.IntegerField(),
     stock_share=s.FloatField(),
-    skus=s.SlugRelatedField(slug_field="sku", source="pieces", many=True, read_only=True),
+    skus=_texts(help_text="The newest few that are in stock."),
 )
 Details = shape(
     "ThemeDetails",

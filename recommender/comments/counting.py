@@ -14,6 +14,7 @@ from recommender.comments import jobs
 from recommender.comments.models import Embedding, Reading, Sentence, Theme
 from recommender.engine.ranking.mentions import Mentions
 from recommender.engine.themes.keywords import keywords
+from recommender.engine.themes.sentences import gist
 from recommender.engine.themes.sides import NO
 from recommender.engine.themes.trends import trends
 from recommender.models import Comment
@@ -25,6 +26,13 @@ from stylespace.core.jobs.registry import Progress
 
 READ, EXAMPLES, PRODUCTS, MONTHS = 200, 8, 12, 12
 ASKED_BY = 0.4  # The share of a theme's sentences that must name a thing.
+_UNSAID: dict[str, Any] = {
+    "comments": 0,
+    "sentences": 0,
+    "trend": None,
+    "examples": [],
+    "products": [],
+}
 Said = list[tuple[int, str]]
 
 
@@ -130,7 +138,9 @@ def count(progress: Progress) -> str:
     figures: dict[int, dict[str, Any]] = {}
     for kind, tally in tallies.items():
         said = {pk: tally.said(pk) for pk in tally.rows}
-        words, moves = keywords(said), trends(tally.days, tally.comments)
+        cut = gist if kind == "request" else str
+        words = keywords({pk: [(who, cut(text)) for who, text in said[pk]] for pk in said})
+        moves = trends(tally.days, tally.comments)
         for pk in said:
             asks = _asks(said[pk], themes[pk].side == NO) if kind == "request" else []
             more = {"keywords": words[pk], "trend": moves.get(pk), "asks": asks}
@@ -138,8 +148,7 @@ def count(progress: Progress) -> str:
     with transaction.atomic():
         for pk, theme in themes.items():
             # A merged theme keeps its keywords, by which it is known if it is to be parted again.
-            none = {"comments": 0, "sentences": 0, "trend": None, "examples": [], "products": []}
-            none |= {} if theme.merged_into_id else {"keywords": []}
+            none = _UNSAID if theme.merged_into_id else _UNSAID | {"keywords": []}
             Theme.objects.filter(pk=pk).update(**figures.get(pk, none))
     feedback = tallies["feedback"]
     mentions = feedback.mentions([pk for pk in feedback.rows if not themes[pk].hidden])

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -21,7 +22,19 @@ from stylespace.core.turns import take_turn
 SLICE = 200  # Comments: seconds of work, after which other jobs get a turn.
 GROWTH = 1.1
 FRESH = timedelta(days=7)
-_SIDES = {"feedback": sides.of_feedback, "request": sides.of_request}
+
+
+class Part(NamedTuple):
+    text: str
+    gist: str  # What is embedded.
+    side: str
+
+
+def _parts(comment: Comment) -> list[Part]:
+    texts = sentences.split(comment.text)
+    if comment.kind == Comment.Kind.REQUEST:
+        return [Part(text, sentences.gist(text), sides.of_request(text)) for text in texts]
+    return [Part(text, text, sides.of_feedback(text)) for text in texts]
 
 
 def digest(text: str) -> int:
@@ -38,8 +51,8 @@ def read(progress: Progress) -> str:
     if reason := MODEL.why_off():
         return reason
     if comments := list(_waiting().order_by("-pk")[:SLICE]):
-        texts = {comment.pk: sentences.split(comment.text) for comment in comments}
-        _store(texts, _embed({text for own in texts.values() for text in own}))
+        parts = {comment.pk: _parts(comment) for comment in comments}
+        _store(parts, _embed({part.gist for own in parts.values() for part in own}))
     if len(comments) == SLICE and (left := _waiting().count()):
         want(jobs.READING)
         return f"{left:,} comments to go."
@@ -60,19 +73,19 @@ def _embed(texts: Collection[str]) -> dict[int, bytes]:
 
 
 @transaction.atomic
-def _store(texts: dict[int, list[str]], numbers: dict[int, bytes]) -> None:
+def _store(parts: dict[int, list[Part]], numbers: dict[int, bytes]) -> None:
     take_turn()
-    comments = list(Comment.objects.filter(pk__in=texts))  # Less any erased in the meantime.
-    by_another_model = Reading.objects.in_bulk(texts)
+    comments = list(Comment.objects.filter(pk__in=parts))  # Less any erased in the meantime.
+    by_another_model = Reading.objects.in_bulk(parts)
     rows = (
-        (c.pk, c.product_id if c.kind == "feedback" else None, t, digest(t), _SIDES[c.kind](t), 0)
+        (c.pk, c.product_id if c.kind == "feedback" else None, text, digest(gist), side, 0)
         for c in comments
         if c.pk not in by_another_model
-        for t in texts[c.pk]
+        for text, gist, side in parts[c.pk]
     )
     bulk.insert(Sentence, ["comment", "product", "text", "digest", "side", "closeness"], rows)
     bulk.save(Embedding, [Embedding(key, MODEL.source, own) for key, own in numbers.items()])
-    bulk.save(Reading, [Reading(comment.pk, MODEL.source) for comment in comments])
+    bulk.save(Reading, [Reading(comment=comment, model=MODEL.source) for comment in comments])
     for kind in {comment.kind for comment in comments}:
         own = [comment.pk for comment in comments if comment.kind == kind]
         placing.place(Sentence.objects.filter(comment__in=own), kind)

@@ -74,7 +74,12 @@ def _shares(sentences: QuerySet[Sentence], comments: QuerySet[Comment]) -> list[
     every = Reading.objects.filter(comment__in=comments).count()
     themes = Theme.objects.filter(pk__in=counts, hidden=False).only("name", "side", "keywords")
     return [
-        {"theme": theme, "comments": counts[theme.pk], "of": every, "share": counts[theme.pk] / every}
+        {
+            "theme": theme,
+            "comments": counts[theme.pk],
+            "of": every,
+            "share": counts[theme.pk] / every,
+        }
         for theme in sorted(themes, key=lambda theme: (-counts[theme.pk], theme.pk))
     ]
 

@@ -31,17 +31,19 @@ def matching(theme: Theme) -> dict[str, Any]:
         names = [f"“{theme.keywords[0]}”"]
     mask &= bool(names)
     newest = np.flatnonzero(mask & shop.in_stock)[::-1]
+    pieces = Product.objects.filter(pk__in=newest[:SHOWN].tolist()).order_by("-pk")
     return {
         "matched_on": names,
         "in_stock": len(newest),
         "sold_out": int(mask.sum()) - len(newest),
         "stock_share": len(newest) / max(int((shop.active & shop.in_stock).sum()), 1),
-        "pieces": Product.objects.filter(pk__in=newest[:SHOWN].tolist()).order_by("-pk"),
+        "pieces": pieces,
+        "skus": [piece.sku for piece in pieces],
     }
 
 
 def moving() -> list[dict[str, Any]]:
     """The rising and falling requests, from the steepest rise down."""
     themes = reports.listed("request").filter(trend__direction__in=["rising", "falling"])
-    rows = [{"theme": theme, **theme.trend, **matching(theme)} for theme in themes]
+    rows = [{"theme": theme, **(theme.trend or {}), **matching(theme)} for theme in themes]
     return sorted(rows, key=lambda row: row["earlier_share"] - row["recent_share"])

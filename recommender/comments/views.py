@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from recommender.comments import editing, reports, supply
 from recommender.comments.models import Theme
-from stylespace.core.errors import Refused
 from stylespace.core.pages import back, first_id, wants_csv
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request, for_admins, for_stylists
@@ -105,7 +104,9 @@ def _panel(rows: list[dict[str, Any]]) -> dict[str, Any] | None:
 PANELS = (
     Panel(
         "recommender/themes/product_panel.html",
-        lambda request, product: _panel(reports.of_product(product)) if request.user.can_style else None,
+        lambda request, product: (
+            _panel(reports.of_product(product)) if request.user.can_style else None
+        ),
         40,
         "beside",
     ),

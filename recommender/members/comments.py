@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from catalog.files import skus
 from recommender.comments.jobs import READING
-from stylespace.core.jobs.asking import want
 from recommender.members import events
 from recommender.members.files import MEMBER_HEADINGS, read_code
 from recommender.models import Comment
 from stylespace.core import bulk
+from stylespace.core.jobs.asking import want
 from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Layout, Row, Table

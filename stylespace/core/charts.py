@@ -6,7 +6,9 @@ from typing import Any
 LEFT, RIGHT, TOP, BOTTOM = 45, 560, 10, 190
 
 
-def lines(steps: Sequence[Any], series: Mapping[str, Sequence[float]], unit: str = "") -> dict[str, Any]:
+def lines(
+    steps: Sequence[Any], series: Mapping[str, Sequence[float]], unit: str = ""
+) -> dict[str, Any]:
     """The steps are evenly spaced, and the scale takes in zero."""
     values = [0, *(value for own in series.values() for value in own)]
     low, high = min(values), max(values)

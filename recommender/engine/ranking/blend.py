@@ -57,7 +57,11 @@ def _fit(examples: Examples, cheap: int) -> Arrays:
 
 
 def _replay(
-    catalogue: Catalogue, events: Events, themes: np.ndarray, cut: float, random: np.random.Generator
+    catalogue: Catalogue,
+    events: Events,
+    themes: np.ndarray,
+    cut: float,
+    random: np.random.Generator,
 ) -> Iterator[tuple[Examples, int]]:
     """Batches of examples, and how many of their first features exist for every product."""
     past, future = events.split(cut)

@@ -21,7 +21,9 @@ TYPICAL_LINKS = 1_000  # Brings a link's share to about 1, where the logarithm s
 class Features:
     """Only similarities and counts, so a blend outlives the coordinates it was learned on."""
 
-    def __init__(self, catalogue: Catalogue, behaviour: Behaviour, themes: np.ndarray | None = None) -> None:
+    def __init__(
+        self, catalogue: Catalogue, behaviour: Behaviour, themes: np.ndarray | None = None
+    ) -> None:
         self.catalogue, self.behaviour = catalogue, behaviour
         self.tags = sparse.csr_array(catalogue.tags, dtype=np.float32)
         known = (behaviour.counts[:, 4] > 0).astype(np.float32)

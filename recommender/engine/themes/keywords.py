@@ -10,7 +10,7 @@ from recommender.engine.words import STOP_WORDS
 
 KEYWORDS = 6
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-_FILLER = STOP_WORDS | set("just really bit did does got im quite send thanks like way".split())
+_FILLER = STOP_WORDS | set("just really bit did does got im quite like way".split())
 
 
 def _terms(sentence: str) -> set[str]:
@@ -22,7 +22,7 @@ def _terms(sentence: str) -> set[str]:
 
 
 def keywords(themes: Mapping[int, Sequence[tuple[int, str]]]) -> dict[int, list[str]]:
-    """From (speaker, sentence) pairs. A word that only one speaker uses is hers, and is left out."""
+    """From (speaker, sentence) pairs. A word that only one speaker uses is left out."""
     shares: dict[int, dict[str, float]] = {}
     usual: dict[str, float] = defaultdict(float)
     for theme, said in themes.items():
