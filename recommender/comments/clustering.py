@@ -28,7 +28,7 @@ def cluster(progress: Progress) -> str:
         sample = np.random.default_rng(0).permutation(ids)[: finding.SAMPLE].tolist()
         _, vectors, sides = placing.embedded(Sentence.objects.filter(pk__in=sample))
         _carry_over(kind)
-        _renew(kind, list(finding.centres(vectors, sides)))
+        _renew(kind, list(finding.centres(vectors, sides, kind)))
         for at, chunk in enumerate(bulk.chunks(ids.tolist())):
             progress(at * bulk.CHUNK, len(ids))
             placing.place(Sentence.objects.filter(pk__in=chunk), kind)

@@ -25,6 +25,7 @@ from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
 
 READ, EXAMPLES, PRODUCTS, MONTHS = 200, 8, 12, 12
+THIN = 10  # A chart neither starts nor ends on a month with fewer comments.
 ASKED_BY = 0.4  # The share of a theme's sentences that must name a thing.
 _UNSAID: dict[str, Any] = {
     "comments": 0,
@@ -53,7 +54,8 @@ class Tally:
         dated = (seconds > 0) & (seconds < time.time() + 86_400)
         self.days = np.where(dated, seconds / 86_400, np.nan)
         months = seconds.astype("M8[s]").astype("M8[M]").astype(int)
-        self.months, known = np.where(dated, months, -1), months[dated]
+        self.months = np.where(dated, months, -1)
+        known = np.flatnonzero(np.bincount(months[dated]) >= THIN)
         last = known.max(initial=-1)
         self.span = np.arange(max(known.min(initial=last + 1), last + 1 - MONTHS), last + 1)
         self.sentences, comments, themes, self.closeness = bulk.columns(

@@ -31,7 +31,7 @@ class Theme(models.Model):
         if self.name or self.side in VERDICTS:
             return self.name or self.side.capitalize()
         words = ", ".join(self.keywords[:3]) or f"theme {self.pk}"
-        return f"Not wanted: {words}" if self.side == NO else words.capitalize()
+        return f"Not wanted: {words.removeprefix('no ')}" if self.side == NO else words.capitalize()
 
     def get_absolute_url(self) -> str:
         return reverse("theme", args=[self.pk])

@@ -1,10 +1,12 @@
 """The job that cuts new comments into sentences, embeds those, and lets them join themes."""
 
 import hashlib
+import time
 from collections.abc import Collection
 from datetime import timedelta
 from typing import NamedTuple
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -19,7 +21,7 @@ from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
 from stylespace.core.turns import take_turn
 
-SLICE = 200  # Comments: seconds of work, after which other jobs get a turn.
+STEP, SLICE = 200, 5  # Comments; and seconds, after which other jobs get a turn.
 GROWTH = 1.1
 FRESH = timedelta(days=7)
 
@@ -50,12 +52,13 @@ def read(progress: Progress) -> str:
     """The newest first, so that today's comment does not wait for a big import."""
     if reason := MODEL.why_off():
         return reason
-    if comments := list(_waiting().order_by("-pk")[:SLICE]):
-        parts = {comment.pk: _parts(comment) for comment in comments}
+    waiting, started = bulk.columns(_waiting(), "pk")[0], time.monotonic()
+    for at, ids in enumerate(bulk.chunks(np.sort(waiting)[::-1].tolist(), STEP)):
+        if time.monotonic() - started > SLICE:
+            want(jobs.READING)
+            return f"{len(waiting) - at * STEP:,} comments to go."
+        parts = {comment.pk: _parts(comment) for comment in Comment.objects.filter(pk__in=ids)}
         _store(parts, _embed({part.gist for own in parts.values() for part in own}))
-    if len(comments) == SLICE and (left := _waiting().count()):
-        want(jobs.READING)
-        return f"{left:,} comments to go."
     if _themes_are_outgrown():
         want(jobs.CLUSTERING)
     return "Every comment is read."

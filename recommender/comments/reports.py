@@ -18,7 +18,6 @@ from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
 
 HEADER = ("theme", "kind", "comments", "sentences", "representative", "keywords", "rating", "trend")
-SHOWN = 6  # Themes in a panel.
 _NOTHING = {"comments": 0, "sentences": 0, "unthemed": 0, "months": [], "monthly": []}
 
 

@@ -14,6 +14,8 @@ from stylespace.core.panels import Panel
 from stylespace.core.roles import Request, for_admins, for_stylists
 from stylespace.core.tables.writing import csv_response
 
+SHOWN = 6
+
 
 def _overview(request: Request, kind: str) -> HttpResponseBase:
     hidden = "hidden" in request.GET
@@ -98,7 +100,9 @@ def find_again(request: Request) -> HttpResponseBase:
 
 
 def _panel(rows: list[dict[str, Any]]) -> dict[str, Any] | None:
-    return {"rows": rows[: reports.SHOWN]} if rows else None
+    """The commonest themes, and any verdict on size that is not rare."""
+    verdicts = [row for row in rows[SHOWN:] if row["theme"].side and row["share"] >= 0.05]
+    return {"rows": rows[:SHOWN] + verdicts} if rows else None
 
 
 PANELS = (

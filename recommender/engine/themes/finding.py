@@ -1,6 +1,7 @@
 """Finds the centres of themes in a sample of sentences, with HDBSCAN."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 from sklearn.cluster import HDBSCAN
@@ -15,21 +16,28 @@ SMALLEST_SHARE = 0.003
 COPIES = 2  # Of one wording, as HDBSCAN sees them: each would else be a dense cluster of its own.
 NEIGHBOURS, ROUNDS, DIMENSIONS = 15, 2, 24
 SAME = 0.85  # Centres nearer than this are one theme.
+# So are two whose sentences are this near on average. In a request one word, “gold” or “silver”,
+# makes all the difference.
+PARAPHRASE = {"feedback": 0.6, "request": 0.8}
 ECHO = 0.75  # Sentences nearer than this say the same thing.
 
 
-def centres(vectors: np.ndarray, sides: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def centres(vectors: np.ndarray, sides: np.ndarray, kind: str) -> Iterator[tuple[str, np.ndarray]]:
     """Each side is clustered apart, and a verdict is one theme as it stands."""
     fewest = max(FEWEST, int(SMALLEST_SHARE * len(vectors)))
     for side in np.unique(sides).tolist():
         own = vectors[sides == side]
         if len(own) < FEWEST:
             continue
-        groups = [own] if side in VERDICTS else _merged(_dense(own, fewest))
-        found = [unit(group.mean(axis=0)) for group in groups]
+        groups = [own]
         if side not in VERDICTS:
-            found += _echoes(own, found, fewest)
-        yield from ((side, centre) for centre in found)
+            dense = _dense(own, fewest)
+            groups = _merged(dense + _echoes(own, dense, fewest), PARAPHRASE[kind])
+        yield from zip(repeat(side), unit(_means(groups)))
+
+
+def _means(groups: list[np.ndarray]) -> np.ndarray:
+    return np.array([group.mean(axis=0) for group in groups])
 
 
 def _dense(vectors: np.ndarray, fewest: int) -> list[np.ndarray]:
@@ -60,24 +68,26 @@ def _drawn_together(rows: np.ndarray, neighbours: int) -> np.ndarray:
     return rows
 
 
-def _merged(groups: list[np.ndarray]) -> list[np.ndarray]:
+def _merged(groups: list[np.ndarray], paraphrase: float) -> list[np.ndarray]:
     while len(groups) > 1:
-        means = unit(np.array([group.mean(axis=0) for group in groups]))
-        cosines = np.triu(means @ means.T, 1)
-        if cosines.max() < SAME:
+        means = _means(groups)  # The product of two is the mean cosine between their sentences.
+        kinship = np.triu(
+            np.maximum(unit(means) @ unit(means).T / SAME, means @ means.T / paraphrase), 1
+        )
+        if kinship.max() < 1:
             break
-        first, second = divmod(int(cosines.argmax()), len(groups))
+        first, second = divmod(int(kinship.argmax()), len(groups))
         groups[first] = np.vstack([groups[first], groups.pop(second)])
     return groups
 
 
 def _echoes(vectors: np.ndarray, found: list[np.ndarray], fewest: int) -> list[np.ndarray]:
     """Stock phrases, and a lone theme, in which HDBSCAN has no contrast of density to go by."""
-    rest = vectors[(vectors @ np.array(found).T).max(axis=1) < NEAR] if found else vectors
+    rest = vectors[(vectors @ unit(_means(found)).T).max(axis=1) < NEAR] if found else vectors
     rest, more = rest[: SAMPLE // 3], []
     alike = rest @ rest.T >= ECHO
     while len(rest) and (counts := alike.sum(axis=1)).max() >= fewest:
-        more.append(unit(rest[alike[counts.argmax()]].mean(axis=0)))
-        left = rest @ more[-1] < NEAR
+        more.append(rest[alike[counts.argmax()]])
+        left = rest @ unit(more[-1].mean(axis=0)) < NEAR
         rest, alike = rest[left], alike[left][:, left]
     return more

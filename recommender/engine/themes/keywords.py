@@ -9,13 +9,17 @@ from math import log
 from recommender.engine.words import STOP_WORDS
 
 KEYWORDS = 6
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_WORD = re.compile(r"(?:\bno )?[^\W\d_]+(?:['’][^\W\d_]+)?")  # “No hoops” is not hoops.
 _FILLER = STOP_WORDS | set("just really bit did does got im quite like way".split())
+
+
+def _says_something(word: str) -> bool:
+    return len(word) > 1 and word.isalpha() and word not in _FILLER
 
 
 def _terms(sentence: str) -> set[str]:
     words = [
-        word if len(word) > 1 and word.isalpha() and word not in _FILLER else ""
+        word if _says_something(word.removeprefix("no ")) else ""
         for word in _WORD.findall(sentence.lower())
     ]
     return {*filter(None, words), *(" ".join(pair) for pair in pairwise(words) if all(pair))}
@@ -41,7 +45,7 @@ def _best(scores: dict[str, float]) -> list[str]:
     chosen: list[str] = []
     used: set[str] = set()
     for term in sorted(scores, key=lambda term: (-scores[term] * (1 + term.count(" ") / 2), term)):
-        stems = {word.removesuffix("s") for word in term.split()}
+        stems = {re.sub("(?<=ss)es$|(?<!s)s$", "", word) for word in term.split()}
         if len(chosen) < KEYWORDS and not stems & used:
             chosen.append(term)
             used |= stems

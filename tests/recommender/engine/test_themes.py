@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine.themes import finding, joining, sentences, sides
+from recommender.engine.themes.keywords import keywords
 from recommender.engine.themes.trends import trends
 
 
@@ -45,6 +46,16 @@ def test_a_sentence_takes_one_side_or_none(sentence, side):
     assert sides.of_feedback(sentence) == side
 
 
+def test_keywords_keep_a_no_and_leave_out_what_one_member_says():
+    said = [(1, "Gold, no hoops"), (2, "no hoops; gold"), (3, "Zenobia"), (3, "Zenobia again")]
+    assert keywords({1: said}) == {1: ["no hoops", "gold"]}
+
+
+def test_a_request_is_read_for_what_it_asks():
+    notes = ["Could you send me some pearls next month, please?", "Please!"]
+    assert [sentences.gist(note) for note in notes] == ["pearls", "Please!"]
+
+
 def test_a_refusal_is_apart_from_a_wish():
     notes = ["Please, no hoops.", "I don't wear rings", "Hoops, please", "Gold, but no hoops"]
     assert [sides.of_request(note) for note in notes] == ["no", "no", "", ""]
@@ -58,7 +69,7 @@ def test_planted_clusters_are_found_and_noise_is_left_out(count):
         [planted + random.normal(0, 0.5, planted.shape), random.normal(size=(40, 64))]
     )
     vectors, none = joining.unpack([joining.pack(row) for row in noisy]), np.full(len(noisy), "")
-    centres = np.array([centre for _, centre in finding.centres(vectors, none)])
+    centres = np.array([centre for _, centre in finding.centres(vectors, none, "feedback")])
     labels = joining.join(vectors, none, centres, none[: len(centres)])[0]
     groups = labels[:-40].reshape(count, 60)
     assert len(centres) == count and sorted(groups[:, 0]) == list(range(count))
