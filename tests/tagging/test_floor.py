@@ -11,7 +11,9 @@ from tests.processes import ROOT, eventually
 def shop(real_shop):
     (real_shop.folder / "a.jpg").write_bytes(picture())
     real_shop.run("import", "taxonomy", ROOT / "catalog/taxonomy/starter.csv")
-    rows = "".join(f"p{n:02},Piece {n},{'Earrings' * (n > 0)},a.jpg\n" for n in range(30))
+    # No category is common enough to be filled in for the first piece.
+    kinds = ["", *(("Earrings", "Rings", "Necklaces")[n // 3 % 3] for n in range(29))]
+    rows = "".join(f"p{n:02},Piece {n},{kind},a.jpg\n" for n, kind in enumerate(kinds))
     real_shop.load("products", f"sku,title,category,image\n{rows}")
     real_shop.python("from stylespace.core import people; people.invite('ann', ['tagger'])")
     real_shop.serve()
