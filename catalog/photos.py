@@ -1,7 +1,8 @@
 """A product's photos: adding and removing them, and fetching those known only by URL."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from django.conf import settings
 from django.db import transaction
@@ -11,8 +12,10 @@ from django.db.models.functions import Coalesce
 from catalog.models import Photo, Product
 from catalog.vision import encoding
 from stylespace.core import images
+from stylespace.core.bulk import chunks
 from stylespace.core.errors import Refused
 from stylespace.core.fetching import fetch
+from stylespace.core.jobs import parts
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
 from stylespace.core.turns import take_turn
@@ -74,6 +77,11 @@ def _download(url: str) -> dict[str, str]:
         return {"state": State.FAILED, "error": str(refusal)}
 
 
+def _download_all(urls: list[str]) -> list[dict[str, str]]:
+    with ThreadPoolExecutor(8) as pool:
+        return list(pool.map(_download, urls))
+
+
 def _fetch_some(progress: Progress) -> str:
     """Works a slice at a time, main photos first, so that an import never waits long behind it."""
     if not settings.FETCH_PHOTOS:
@@ -81,10 +89,10 @@ def _fetch_some(progress: Progress) -> str:
     waiting = Photo.objects.filter(state=State.WAITING)
     total = Photo.objects.count()
     progress(total - waiting.count(), total)
-    photos = list(waiting.order_by("position", "pk")[:SLICE])
-    urls: Iterable[str] = {photo.source for photo in photos}
-    with ThreadPoolExecutor(8) as pool:
-        results = dict(zip(urls, pool.map(_download, urls), strict=True))
+    photos = list(waiting.order_by("position", "pk")[: SLICE * parts.breadth()])
+    urls = sorted({photo.source for photo in photos})
+    fetched = parts.fan_out(SLOW, _download_all, chunks(urls, SLICE))
+    results = dict(zip(urls, chain.from_iterable(fetched), strict=True))
     with transaction.atomic():
         take_turn()
         for photo in photos:

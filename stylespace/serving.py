@@ -37,12 +37,18 @@ def serve(host: str, port: int, greet: Callable[[str], None]) -> None:
             ident="Stylespace",
             max_request_body_size=limits.FILE_BYTES + 2**20,
             url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
+            **_behind(settings.PROXY),
         )
     except (OSError, OverflowError, ValueError) as error:
         raise Refused(f"Cannot listen on {name}:{port} ({error}). Try another --port.") from None
     with supervised_workers(() if settings.REDIS_URL else QUEUES):
         greet(settings.SITE_URL or f"http://{name}:{port}")
         server.run()
+
+
+def _behind(proxy: str) -> dict[str, Any]:
+    """Without the visitor's own address, sign-in throttling would take everyone for one person."""
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}} if proxy else {}
 
 
 @contextmanager

@@ -2,21 +2,18 @@
 
 from datetime import timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
 
 import django_stubs_ext
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from stylespace import environment as env
 from stylespace.folders import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 try:
     DATA_DIR = data_folder()
-    SECRET_KEY = env.str("STYLESPACE_SECRET_KEY", "") or secret_key(DATA_DIR)
+    SECRET_KEY = env.text("STYLESPACE_SECRET_KEY") or secret_key(DATA_DIR)
 except OSError as error:
     raise ImproperlyConfigured(f"Set STYLESPACE_DATA to a folder you can write: {error}") from None
 
@@ -24,27 +21,27 @@ except OSError as error:
 _package = Path(__file__).resolve().parent
 ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
 
-DEBUG = env.bool("STYLESPACE_DEBUG", False)
-SITE_URL = env.str("STYLESPACE_URL", "").rstrip("/")
-_site = urlsplit(SITE_URL)
-if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
-    raise ImproperlyConfigured("STYLESPACE_URL must look like https://stylespace.example.com")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
+DEBUG = env.flag("STYLESPACE_DEBUG", False)
+_site = env.site()
+SITE_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
+if DEBUG and SITE_URL:
+    raise ImproperlyConfigured("Unset STYLESPACE_DEBUG: its pages would show others your settings.")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site and _site.hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+_tls = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _tls
+SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 365 * 24 * 3600 * _tls, _tls
+SILENCED_SYSTEM_CHECKS = ["security.W021"]  # Browsers' preload lists are for whole domains.
+PROXY = env.proxy(_tls)
 
-FETCH_PHOTOS = env.bool("STYLESPACE_FETCH_PHOTOS", True)
-PHOTO_HOSTS = [host.strip().lower() for host in env.list("STYLESPACE_PHOTO_HOSTS", default=[])]
+FETCH_PHOTOS = env.flag("STYLESPACE_FETCH_PHOTOS", True)
+PHOTO_HOSTS = env.text("STYLESPACE_PHOTO_HOSTS").lower().replace(",", " ").split()
 
-PHOTO_MODEL = env.str("STYLESPACE_PHOTO_MODEL", "") or "facebook/dinov2-small"
-DETECTOR_MODEL = env.str("STYLESPACE_DETECTOR_MODEL", "") or "google/owlvit-base-patch32"
-SENTENCE_MODEL = env.str("STYLESPACE_SENTENCE_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
+PHOTO_MODEL = env.text("STYLESPACE_PHOTO_MODEL", "facebook/dinov2-small")
+DETECTOR_MODEL = env.text("STYLESPACE_DETECTOR_MODEL", "google/owlvit-base-patch32")
+SENTENCE_MODEL = env.text("STYLESPACE_SENTENCE_MODEL", "Xenova/all-MiniLM-L6-v2")
 
-TIME_ZONE = env.str("STYLESPACE_TIME_ZONE", "UTC")
-try:
-    ZoneInfo(TIME_ZONE)
-except (KeyError, ValueError):
-    raise ImproperlyConfigured("STYLESPACE_TIME_ZONE must be a name such as Europe/Paris") from None
+TIME_ZONE = env.time_zone()
 USE_I18N = False
 
 INSTALLED_APPS = [
@@ -103,26 +100,11 @@ TEMPLATES = [
 ]
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if _database_url := env.str("DATABASE_URL", ""):
-    if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
-        raise ImproperlyConfigured("DATABASE_URL must look like postgres://user@host/database")
-    _database = env.db_url_config(_database_url) | {"CONN_HEALTH_CHECKS": True}
-else:
-    _database = {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "shop.sqlite3",
-        # WAL alone still fails under load: a reader that becomes a writer does not wait its turn.
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-        },
-    }
-DATABASES = {"default": _database | {"CONN_MAX_AGE": 600}}
+DATABASES = {"default": env.database(DATA_DIR) | {"CONN_MAX_AGE": 600}}
 
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
-    "default": {"BACKEND": "stylespace.core.storage.WholeFileStorage"},
+    "default": env.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -152,9 +134,9 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE = "core/locked.html"
 
-REDIS_URL = env.str("REDIS_URL", "")
-if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
-    raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0")
+_redis = env.address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
+REDIS_URL = _redis.geturl() if _redis else ""
+env.refuse_misspelt()
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -14,6 +14,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from stylespace.backups.tables import APPS
+from stylespace.core import storage
 from stylespace.core.errors import Refused
 
 SPARES = 3
@@ -56,11 +57,12 @@ def bring_up_to_date(say: Callable[[str], None]) -> None:
     with alone():
         executor = MigrationExecutor(connection)
         refuse_a_later_release(executor.loader)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return
-        if connection.vendor == "sqlite" and executor.loader.applied_migrations:
-            say(f"Upgrading the database. It is kept as it was in {_copy_the_database()}.")
-        migrate()
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and executor.loader.applied_migrations:
+                say(f"Upgrading the database. It is kept as it was in {_copy_the_database()}.")
+            migrate()
+        if connection.vendor == "postgresql":
+            storage.check_that_it_is_shared()
 
 
 def spare_path(purpose: str, suffix: str) -> Path:

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -162,3 +163,25 @@ def postgres_server(folder):
         yield new_database
     finally:
         subprocess.run([*control, "-m", "immediate", "stop"], check=True, **options)
+
+
+@contextmanager
+def s3_server():
+    """Yields the environment of a process that keeps its files in a bucket there."""
+    port = free_port()
+    command = [sys.executable, "-m", "moto.server", "--host", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            eventually(lambda: listening(port))
+            address = f"http://127.0.0.1:{port}"
+            urllib.request.urlopen(urllib.request.Request(f"{address}/shop", method="PUT")).close()
+            yield {
+                "STYLESPACE_STORAGE": "s3://shop",
+                "STYLESPACE_SECRET_KEY": secrets.token_urlsafe(50),
+                "AWS_ENDPOINT_URL": address,
+                "AWS_ACCESS_KEY_ID": "made-up",
+                "AWS_SECRET_ACCESS_KEY": "made-up",
+                "AWS_EC2_METADATA_DISABLED": "true",
+            }
+        finally:
+            process.kill()

@@ -13,6 +13,7 @@ from catalog.models import Encoding, Product
 from stylespace.core import images
 from stylespace.core.bulk import chunks
 from stylespace.core.errors import Unavailable
+from stylespace.core.jobs import parts
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
 from stylespace.core.pretrained import Pretrained
@@ -58,6 +59,14 @@ def _encode(digests: list[str]) -> None:
     )
 
 
+def _encode_as(part: tuple[str, list[str]]) -> int:
+    source, digests = part
+    if source != MODEL.source:
+        raise Unavailable(f"This worker's photo model is not {source}.")
+    _encode(digests)
+    return len(digests)
+
+
 def _encode_some(progress: Progress) -> str:
     if reason := MODEL.why_off():
         skipped.send(None)
@@ -73,12 +82,13 @@ def _encode_a_slice(progress: Progress) -> str:
     """A slice at a time, so that other jobs get a turn and a crash loses seconds."""
     digests = waiting()
     total = Product.objects.exclude(cover="").values("cover").distinct().count()
-    for start in range(0, min(len(digests), SLICE), STEP):
-        progress(total - len(digests) + start, total)
-        _encode(digests[start : start + STEP])
-    if len(digests) > SLICE:
+    now, done = digests[: SLICE * parts.breadth()], total - len(digests)
+    progress(done, total)
+    for count in parts.fan_out(LONG, _encode_as, ((MODEL.source, c) for c in chunks(now, STEP))):
+        progress(done := done + count, total)
+    if done < total:
         want(JOB.name)
-        return f"{len(digests) - SLICE:,} of {total:,} photos to go."
+        return f"{total - done:,} of {total:,} photos to go."
     lost = Encoding.objects.filter(model=MODEL.source, numbers=b"").values("digest")
     covers = Product.objects.filter(cover__in=lost).values_list("cover", flat=True)
     for chunk in chunks(set(covers) - set(digests), STEP):  # Their files may be back.

@@ -50,7 +50,7 @@ def restore(path: Path, replace: bool, say: Callable[[str], None]) -> dict[str, 
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = _manifest(archive, path)
-            if in_use():
+            if replacing := in_use():
                 if not replace:
                     raise Refused(
                         "This shop is in use, and a restore would replace all of it. If you mean "
@@ -66,8 +66,9 @@ def restore(path: Path, replace: bool, say: Callable[[str], None]) -> dict[str, 
         raise Refused(
             f"{path} is damaged, or is not a Stylespace backup ({error}). Nothing was restored."
         ) from None
-    for name in {*saving.stored_files(), *saving.stored_files(f"{saving.REMADE}/")} - names:
-        default_storage.delete(name)
+    if replacing:  # If not, the files may be those of a shop that is moving, and is still open.
+        for name in {*saving.stored_files(), *saving.stored_files(f"{saving.REMADE}/")} - names:
+            default_storage.delete(name)
     return manifest
 
 

@@ -9,6 +9,10 @@ class Refused(Exception):
     """A request that cannot be met. Pages, the API and commands all show its message as it is."""
 
 
+class Outage(Exception):
+    """Something that the shop rests on is away. The same request may work in a moment."""
+
+
 class Unavailable(Refused):
     """A pretrained model cannot be had. All that does not rest on it goes on."""
 

@@ -111,6 +111,24 @@ class Job(models.Model):
         return self.lease_until is not None and self.lease_until > timezone.now()
 
 
+class Part(models.Model):
+    """A chunk of a job's work, which any worker of its queue may do."""
+
+    class State(models.IntegerChoices):
+        WAITING = 0
+        DONE = 1
+        FAILED = 2
+
+    queue = models.CharField(max_length=10)
+    work = models.TextField()
+    given = models.JSONField()
+    state = models.SmallIntegerField(choices=State, default=State.WAITING)
+    result = models.JSONField(null=True)
+    lease = models.CharField(max_length=32, blank=True)
+    lease_until = models.DateTimeField(null=True)
+    at = models.DateTimeField(default=timezone.now)
+
+
 class Import(models.Model):
     """A stored file on its way into the shop. Rows up to `cursor` are written."""
 

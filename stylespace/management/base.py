@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, OperationalError
 
 from stylespace import upgrading
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Outage, Refused
 
 
 class ShopCommand(BaseCommand):
@@ -24,7 +24,7 @@ class ShopCommand(BaseCommand):
         try:
             self.set_up()
             super().execute(*args, **options)
-        except Refused as refusal:
+        except (Refused, Outage) as refusal:
             raise CommandError(str(refusal)) from None
         except OperationalError as error:
             raise CommandError(f"The database did not answer: {error}") from None

@@ -87,7 +87,7 @@ def test_encoding_shows_progress_and_resumes(pieces, seen, monkeypatch):
     monkeypatch.setattr(encoding, "SLICE", 2)
     monkeypatch.setattr(encoding, "STEP", 1)
     assert running.run("encoding").outcome == "1 of 3 photos to go."
-    assert encoded.notice() == "New photos are being read: 1 of 3 so far."
+    assert encoded.notice() == "New photos are being read: 2 of 3 so far."
     assert encode().has.sum() == 4 and seen == [1, 1, 1]
 
 

@@ -1,23 +1,19 @@
 """Running a job under a lease, so that one process does it and a crash only delays it."""
 
 import logging
-import secrets
-import threading
 import time
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 from math import inf
 
-from django.db import Error, connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from stylespace.core.errors import Refused, Unavailable
+from stylespace.core.errors import Outage, Refused, Unavailable
+from stylespace.core.jobs import leases
 from stylespace.core.jobs.registry import KINDS, Progress
 from stylespace.core.models import Job
 
-LEASE = timedelta(seconds=10)
-RENEW_SECONDS = 2
 log = logging.getLogger(__name__)
 
 
@@ -58,59 +54,44 @@ def _has_waited(job: Job, now: datetime) -> bool:
 
 def run(name: str, work: Callable[[Progress], str] | None = None) -> Job | None:
     """Does the job and returns its row, or None if another process holds it. Records failures."""
-    lease, now = secrets.token_hex(16), timezone.now()
-    free = Job.objects.filter(Q(lease_until=None) | Q(lease_until__lte=now), name=name)
-    if not free.update(lease=lease, lease_until=now + LEASE, first_wanted_at=None, done=0, total=0):
-        return None
+    with leases.held(Job.objects.filter(name=name), first_wanted_at=None, done=0, total=0) as mine:
+        if mine is None:
+            return None
+        failure = _attempt(mine, work or KINDS[name].work)
     job = Job.objects.get(name=name)
-    mine = Job.objects.filter(name=name, lease=lease)
+    job.lacks_a_model = isinstance(failure, Unavailable)
+    return job
 
+
+def _attempt(mine: QuerySet[Job], work: Callable[[Progress], str]) -> Exception | None:
     def progress(done: int, total: int) -> None:
         mine.update(done=done, total=total)
 
-    finished, started = threading.Event(), time.perf_counter()
-    renewer = threading.Thread(target=_renew, args=[mine, finished], daemon=True)
-    renewer.start()
-    failure = None
+    job, started = mine.get(), time.perf_counter()
     try:
-        outcome = (work or KINDS[name].work)(progress)
+        outcome = work(progress)
     except Exception as error:
-        failure = error
-        log.error("The job “%s” failed: %s", name, error, exc_info=not isinstance(error, Refused))
+        expected = isinstance(error, Refused | Outage)
+        log.error("The job “%s” failed: %s", job.name, error, exc_info=not expected)
         pause = timedelta(seconds=min(5 * 2 ** min(job.failures, 7), 600))
         mine.update(
             failures=F("failures") + 1,
             error=str(error) or type(error).__name__,
             retry_at=timezone.now() + pause,
         )
-    else:
-        mine.update(
-            built=job.wanted,
-            runs=F("runs") + 1,
-            finished_at=timezone.now(),
-            seconds=time.perf_counter() - started,
-            outcome=outcome,
-            setup=KINDS[name].setup() if name in KINDS else "",
-            failures=0,
-            error="",
-            retry_at=None,
-        )
-    finally:
-        finished.set()
-        mine.update(lease="", lease_until=None)
-    job = Job.objects.get(name=name)
-    job.lacks_a_model = isinstance(failure, Unavailable)
-    return job
-
-
-def _renew(mine: QuerySet[Job], finished: threading.Event) -> None:
-    while not finished.wait(RENEW_SECONDS):
-        try:
-            mine.update(lease_until=timezone.now() + LEASE)
-        except Error as error:
-            log.warning("Could not renew a lease: %s", error)
-        finally:
-            connection.close()
+        return error
+    mine.update(
+        built=job.wanted,
+        runs=F("runs") + 1,
+        finished_at=timezone.now(),
+        seconds=time.perf_counter() - started,
+        outcome=outcome,
+        setup=KINDS[job.name].setup() if job.name in KINDS else "",
+        failures=0,
+        error="",
+        retry_at=None,
+    )
+    return None
 
 
 def finish_owed(say: Callable[[str], None] = log.info, only: Collection[str] = KINDS) -> None:

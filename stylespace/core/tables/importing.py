@@ -17,7 +17,7 @@ from django.db import InterfaceError, OperationalError, transaction
 
 from stylespace.core import limits
 from stylespace.core.bulk import chunks, let_others_write
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Outage, Refused
 from stylespace.core.jobs import running
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
@@ -159,7 +159,7 @@ def _attempt(entry: Import, step: Any) -> None:
     """One file's failure must not hold up the next. A database outage is the job's to retry."""
     try:
         step()
-    except (OperationalError, InterfaceError):
+    except (OperationalError, InterfaceError, Outage):
         raise
     except Exception as error:
         if not isinstance(error, Refused):
