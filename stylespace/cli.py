@@ -1,7 +1,9 @@
 """The `stylespace` script: answers `--help` without loading Django, and hands the rest to it."""
 
+import atexit
 import os
 import sys
+from tempfile import TemporaryDirectory
 
 from stylespace.folders import DATA_VARIABLE, demo_folder
 
@@ -16,6 +18,7 @@ usage: stylespace COMMAND [options]
   evaluate           back-test every strategy on this shop's history
   backup FILE        write the whole shop to one file
   restore FILE       bring a backup back, on SQLite or PostgreSQL
+  experiment A B     estimate an experiment's long-term effect from two files
   token NAME         print a new API token
   link NAME          print a one-time link that sets a person's password
   models             download the pretrained models ahead of their first use
@@ -35,6 +38,10 @@ def main() -> None:
         os.environ[DATA_VARIABLE] = str(demo_folder(arguments[1:]))
         os.environ.pop("DATABASE_URL", None)
         os.environ.pop("REDIS_URL", None)
+    if arguments[0] == "experiment":  # It needs no shop, but the settings would start one.
+        scratch = TemporaryDirectory()
+        atexit.register(scratch.cleanup)
+        os.environ[DATA_VARIABLE] = scratch.name
     os.environ["DJANGO_SETTINGS_MODULE"] = "stylespace.settings"
     # Several processes share the cores, and spinning thread pools then make a 1 s job take 20.
     os.environ.setdefault("OMP_NUM_THREADS", "1")

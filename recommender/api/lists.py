@@ -68,7 +68,7 @@ def _ranked(pieces: Iterable[tuple[Product, float, str]], fit: Fit | None) -> Re
 
 
 class Recommendations(APIView):
-    """Her 40 candidates, the best first."""
+    """Her 40 candidates, the best first. In an experiment, her arm overrides the parameters."""
 
     roles = SENDERS
 

@@ -1,5 +1,6 @@
 """Members' candidates, each with its reason. Her events and the stock are read live."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from recommender.engine.history import PINNED, Kind
 from recommender.engine.ranking.ranker import Lists
 from recommender.engine.ranking.reasons import Reason
 from recommender.engine.ranking.strategies import Strategy
+from recommender.experiments.assigning import arms_of
+from recommender.experiments.models import Arm
 from recommender.members.events import as_arrays
 from recommender.members.fit import Fit
 from recommender.models import OPEN, BoxItem, Event, Member
@@ -61,7 +64,27 @@ def candidates_for(
     adventure: float = 0,
     among: np.ndarray | None = None,
 ) -> list[list[Candidate]]:
-    """For a few hundred members at most. Their profiles bind the lists, and so does `among`."""
+    """For a few hundred members at most. A member's arm overrides the strategy and adventure."""
+    arms, groups = arms_of(members), defaultdict(list)
+    for member in members:
+        arm = arms.get(member.pk, Arm(strategy))
+        groups[arm.strategy, adventure if arm.adventure is None else arm.adventure].append(member)
+    lists = {
+        member.pk: hers
+        for (named, bold), alike in groups.items()
+        for member, hers in zip(alike, ranked_by(alike, count, named, bold, among), strict=True)
+    }
+    return [lists[member.pk] for member in members]
+
+
+def ranked_by(
+    members: Sequence[Member],
+    count: int,
+    strategy: str,
+    adventure: float = 0,
+    among: np.ndarray | None = None,
+) -> list[list[Candidate]]:
+    """Whatever experiment they are in. Their profiles bind the lists, and so does `among`."""
     ids = [member.pk for member in members]
     events, space = as_arrays(Event.objects.filter(member__in=ids)), snapshot.current()
     shelf, taxonomy = stages.padded(snapshot.shelf(), len(space.catalogue)), index.current()

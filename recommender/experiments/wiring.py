@@ -1,5 +1,10 @@
-"""Registers the jobs, files and panels for experiments."""
+"""Registers the job and panel for experiments."""
+
+from recommender.experiments import reporting, views
+from stylespace.core import panels
+from stylespace.core.jobs import registry
 
 
 def ready() -> None:
-    pass
+    registry.register(reporting.JOB)
+    panels.register(views.PANEL)

@@ -10,6 +10,7 @@ from catalog.products import plain_size
 from catalog.taxonomy.index import Taxonomy
 from recommender.boards import photos
 from recommender.boxes import boxes, suggesting
+from recommender.experiments import assigning
 from recommender.models import Box, BoxItem, Event, Member
 from recommender.space import jobs
 from stylespace.core.errors import Refused
@@ -121,6 +122,7 @@ def everything_about(member: Member, taxonomy: Taxonomy) -> dict[str, Any]:
         "pieces": list(items.values("box", "product__sku", "size", "price", "reaction", "outcome")),
         "recommended": list(member.showings.values("at", "strategy", "products")),
         "board": photos.everything_about(member),
+        "experiments": assigning.everything_about(member),
     }
 
 
