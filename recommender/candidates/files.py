@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, Candidate, candidates_for, ranked_by
+from recommender.candidates.lists import (
+    AUTO,
+    COUNT,
+    STRATEGIES,
+    Candidate,
+    candidates_for,
+    ranked_by,
+)
 from recommender.models import Member
 from recommender.space import jobs
 from recommender.space.similar import Skus
