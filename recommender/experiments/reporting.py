@@ -105,7 +105,7 @@ def work_out(experiment: Experiment, ledger: Ledger, now: float) -> trials.Figur
 
     if not enough(arms):
         return report | {"obstacle": f"Figures need at least {FEWEST_IN_ARM} members in each arm."}
-    seen = {metric: columns[metric] for metric in METRICS if columns[metric].any()}
+    seen = {metric: columns[metric] for metric in METRICS if np.ptp(columns[metric])}
     report["metrics"] = trials.short_term(names, arms, seen)
     try:
         index = _learn(experiment, ledger)
