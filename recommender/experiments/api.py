@@ -77,7 +77,7 @@ Report = shape(
 
 
 @endpoint(STYLISTS, lists=Row)
-def every(call: Call) -> Any:
+def experiments(call: Call) -> Any:
     return Experiment.objects.defer("report")
 
 
@@ -88,7 +88,7 @@ def start(call: Call) -> Experiment:
 
 
 @endpoint(STYLISTS, gives=Row)
-def one(call: Call, pk: int) -> Experiment:
+def experiment(call: Call, pk: int) -> Experiment:
     return get_object_or_404(Experiment, pk=pk)
 
 

@@ -6,9 +6,9 @@ from recommender.experiments import api, views
 from stylespace.core.api.routing import route
 
 _API = [
-    route("", get=api.every, post=api.start),
+    route("", get=api.experiments, post=api.start),
     route("analysis/", post=api.analyse),
-    route("<int:pk>/", get=api.one),
+    route("<int:pk>/", get=api.experiment),
     route("<int:pk>/end/", post=api.end),
     route("<int:pk>/members/", get=api.members),
     route("<int:pk>/report/", get=api.report, post=api.update),
