@@ -5,9 +5,11 @@ import io
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -35,6 +37,23 @@ def listening(port):
         return True
 
 
+def children(pid):
+    found = []
+    for task in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # The thread has ended.
+            found += map(int, task.read_text().split())
+    return found
+
+
+@contextmanager
+def hung(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
 def find_program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     return str(debian[-1]) if debian else shutil.which(name)
@@ -48,7 +67,7 @@ class RealShop:
         self.folder.mkdir(parents=True, exist_ok=True)
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
         own = {"STYLESPACE_DATA": str(self.folder / "data"), "STYLESPACE_FETCH_PHOTOS": "0"}
-        self.environment = inherited | own | environment
+        self.environment, self.errors = inherited | own | environment, None
 
     def run(self, *arguments, check=True):
         done = subprocess.run(
@@ -79,10 +98,27 @@ class RealShop:
             env=self.environment,
             cwd=self.folder,
             stdout=subprocess.PIPE,
+            stderr=self.errors,
             text=True,
         )
         self.running.append(process)
         return process
+
+    def keep_log(self):
+        """Returns a list that the standard error of what is started from now on is added to."""
+        lines, (source, self.errors) = [], os.pipe()
+        threading.Thread(target=lambda: any(map(lines.append, open(source))), daemon=True).start()  # noqa: SIM115
+        return lines
+
+    def workers(self):
+        """The queue of each worker that is alive, by process id."""
+        started = [process.pid for process in self.running if process.poll() is None]
+        found = {}
+        for pid in [*started, *(child for pid in started for child in children(pid))]:
+            with suppress(OSError, ValueError):
+                words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+                found[pid] = words[words.index("--queue") + 1]
+        return found
 
     def serve(self, command="serve", *arguments, port=None):
         self.port = port or free_port()
@@ -119,7 +155,7 @@ class RealShop:
 
 
 @contextmanager
-def redis_server(port):
+def redis_server(port, started=lambda process: None):
     command = [
         find_program("redis-server"),
         "--port",
@@ -132,6 +168,7 @@ def redis_server(port):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
             eventually(lambda: listening(port))
+            started(process)
             yield f"redis://127.0.0.1:{port}/0"
         finally:
             process.kill()
@@ -139,7 +176,10 @@ def redis_server(port):
 
 @contextmanager
 def postgres_server(folder):
-    """Yields a function that makes an empty database and returns its URL."""
+    """Yields a function that makes an empty database and returns its URL.
+
+    Within its `crashed()`, the server is down, as after a power cut.
+    """
     import psycopg
 
     port, options = free_port(), {"cwd": folder, "stdout": subprocess.DEVNULL}
@@ -150,7 +190,9 @@ def postgres_server(folder):
     subprocess.run(initdb, check=True, **options)
     control = [find_program("pg_ctl"), "-D", folder, "-w"]
     listen = f"-p {port} -h 127.0.0.1 -k '' -c fsync=off"
-    subprocess.run([*control, "-o", listen, "-l", f"{folder}/log", "start"], check=True, **options)
+    start = [*control, "-o", listen, "-l", f"{folder}/log", "start"]
+    stop = [*control, "-m", "immediate", "stop"]
+    subprocess.run(start, check=True, **options)
     server = f"postgres://shop@127.0.0.1:{port}"
 
     def new_database():
@@ -159,14 +201,23 @@ def postgres_server(folder):
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
+    @contextmanager
+    def crashed():
+        subprocess.run(stop, check=True, **options)
+        try:
+            yield
+        finally:
+            subprocess.run(start, check=True, **options)
+
+    new_database.crashed = crashed
     try:
         yield new_database
     finally:
-        subprocess.run([*control, "-m", "immediate", "stop"], check=True, **options)
+        subprocess.run(stop, check=True, **options)
 
 
 @contextmanager
-def s3_server():
+def s3_server(started=lambda process: None):
     """Yields the environment of a process that keeps its files in a bucket there."""
     port = free_port()
     command = [sys.executable, "-m", "moto.server", "--host", "127.0.0.1", "--port", str(port)]
@@ -175,6 +226,7 @@ def s3_server():
             eventually(lambda: listening(port))
             address = f"http://127.0.0.1:{port}"
             urllib.request.urlopen(urllib.request.Request(f"{address}/shop", method="PUT")).close()
+            started(process)
             yield {
                 "STYLESPACE_STORAGE": "s3://shop",
                 "STYLESPACE_SECRET_KEY": secrets.token_urlsafe(50),

@@ -62,7 +62,6 @@ def by_text() -> str:
     codes = {"": 0}
     brands = np.array([codes.setdefault(name_key(brand), len(codes)) for brand in fields[1]])
     vectors = text.place(*fields)
-    stages.publish(jobs.TEXT, {"digest": digest.hexdigest()}, vectors=vectors, brands=brands)
-    for later in (jobs.MAPS["text"], jobs.BLEND, jobs.BACKTEST):
-        want(later)
+    figures, later = {"digest": digest.hexdigest()}, (jobs.MAPS["text"], jobs.BLEND, jobs.BACKTEST)
+    stages.publish(jobs.TEXT, figures, later, vectors=vectors, brands=brands)
     return f"{int(vectors.any(axis=1).sum()):,} products have words."

@@ -4,16 +4,21 @@ import io
 import logging
 import secrets
 import zipfile
+import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 from django.db.models import Max
 from scipy import sparse
 
 from recommender.models import Stage
+from stylespace.core import storage
 from stylespace.core.jobs.asking import want
+from stylespace.core.turns import take_turn
 
 Arrays = dict[str, np.ndarray]
 KEPT = 2  # The one before the newest serves readers in mid-request, or if the newest is damaged.
@@ -21,15 +26,34 @@ log = logging.getLogger(__name__)
 _loaded: dict[str, tuple[str, Arrays]] = {}
 
 
-def publish(name: str, figures: dict[str, Any] | None = None, /, **arrays: np.ndarray) -> None:
+def publish(
+    name: str,
+    figures: dict[str, Any] | None = None,
+    later: Iterable[str] = (),
+    /,
+    **arrays: np.ndarray,
+) -> None:
+    """`later` are jobs that a crash must not lose, as a second try may find nothing to do."""
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
-    path = f"snapshots/{name}-{secrets.token_hex(8)}.npz"
-    file = default_storage.save(path, ContentFile(buffer.getvalue()))
-    Stage.objects.create(name=name, file=file, figures=figures or {})
+    data = buffer.getvalue()
+    path = f"snapshots/{name}-{secrets.token_hex(8)}{_ending(data)}"
+    file = default_storage.save(path, ContentFile(data))
+    with transaction.atomic():
+        take_turn()
+        Stage.objects.create(name=name, file=file, figures=figures or {})
+        for job in later:
+            want(job)
     for old in Stage.objects.filter(name=name).order_by("-pk")[KEPT:]:
         old.delete()
-        default_storage.delete(old.file)
+        storage.let_go(old.file)
+    stored = storage.names_in("snapshots")
+    storage.clear_if_old(stored - set(Stage.objects.values_list("file", flat=True)))
+
+
+def _ending(data: bytes) -> str:
+    """A zip's own checksums do not cover its list of arrays."""
+    return f".{zlib.crc32(data):08x}.npz"
 
 
 def newest() -> dict[str, str]:
@@ -47,19 +71,28 @@ def load(name: str, file: str | None) -> Arrays | None:
     while file:
         if (kept := _loaded.get(name)) and kept[0] == file:
             return kept[1]
-        try:
-            with (
-                default_storage.open(file) as stored,
-                np.load(stored, allow_pickle=False) as packed,
-            ):
-                _loaded[name] = file, dict(packed)
-        except (FileNotFoundError, ValueError, EOFError, zipfile.BadZipFile) as error:
-            log.error("The snapshot file %s cannot be read (%s).", file, error)
-            if Stage.objects.filter(file=file).delete()[0]:
-                default_storage.delete(file)
-                want(name)
+        if (arrays := _read(file)) is not None:
+            _loaded[name] = file, arrays
+        else:
+            with transaction.atomic():
+                if Stage.objects.filter(file=file).delete()[0]:
+                    want(name)
+            storage.let_go(file)
             file = newest().get(name)
     return None
+
+
+def _read(file: str) -> Arrays | None:
+    try:
+        with default_storage.open(file) as stored:
+            data = stored.read()
+        if file.count(".") > 1 and not file.endswith(_ending(data)):  # Release 0.1 added none.
+            raise ValueError("its checksum is wrong")
+        with np.load(io.BytesIO(data), allow_pickle=False) as packed:
+            return dict(packed)
+    except (FileNotFoundError, ValueError, EOFError, zipfile.BadZipFile) as error:
+        log.error("The snapshot file %s cannot be read (%s).", file, error)
+        return None
 
 
 def padded(rows: np.ndarray, size: int, fill: float = 0) -> np.ndarray:

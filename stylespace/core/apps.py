@@ -1,4 +1,4 @@
-"""Registers the core's own job."""
+"""Registers the core's own jobs."""
 
 from django.apps import AppConfig
 
@@ -7,7 +7,8 @@ class CoreConfig(AppConfig):
     name = "stylespace.core"
 
     def ready(self) -> None:
-        from stylespace.core.jobs import registry
+        from stylespace.core.jobs import registry, tidying
         from stylespace.core.tables import importing
 
         registry.register(importing.JOB)
+        registry.register(tidying.JOB)

@@ -1,7 +1,9 @@
 """File storage in an S3-compatible bucket, for processes that share no disk."""
 
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from boto3.exceptions import Boto3Error
@@ -12,15 +14,35 @@ from storages.backends.s3 import S3Storage
 
 from stylespace.core.errors import Outage
 
+PAUSE_SECONDS = 2
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except (Boto3Error, BotoCoreError, ClientError) as error:
-        if isinstance(error, ClientError) and error.response["Error"]["Code"] == "NoSuchKey":
-            raise FileNotFoundError(str(error)) from None
-        raise Outage(f"The file storage did not answer as it should: {error}") from None
+
+class _Breaker:
+    """While the bucket is away, one thread at a time waits for it. The rest are free for pages."""
+
+    def __init__(self) -> None:
+        self.failed_at: float | None = None
+        self.trying = threading.RLock()
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            if (failed_at := self.failed_at) is not None:
+                if time.monotonic() < failed_at + PAUSE_SECONDS or not self.trying.acquire(False):
+                    raise Outage("The file storage did not answer a moment ago.")
+                stack.callback(self.trying.release)
+            try:
+                yield
+            except (Boto3Error, BotoCoreError, ClientError) as error:
+                code = error.response["Error"]["Code"] if isinstance(error, ClientError) else ""
+                self.failed_at = time.monotonic() if isinstance(error, BotoCoreError) else None
+                if code in ("NoSuchKey", "404"):
+                    raise FileNotFoundError(str(error)) from None
+                raise Outage(f"The file storage did not answer as it should: {error}") from None
+            self.failed_at = None
+
+
+_explained = _Breaker().explained
 
 
 class BucketStorage(S3Storage):
@@ -29,7 +51,7 @@ class BucketStorage(S3Storage):
     def __init__(self, **options: Any) -> None:
         patience = Config(
             connect_timeout=3,
-            read_timeout=15,
+            read_timeout=5,
             retries={"mode": "standard", "total_max_attempts": 2},
             # Several S3-compatible servers refuse the checksums that boto3 adds by default.
             request_checksum_calculation="when_required",
@@ -51,4 +73,5 @@ class BucketStorage(S3Storage):
     _save = _explained()(S3Storage._save)
     delete = _explained()(S3Storage.delete)
     exists = _explained()(S3Storage.exists)
+    get_modified_time = _explained()(S3Storage.get_modified_time)
     listdir = _explained()(S3Storage.listdir)

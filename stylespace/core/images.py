@@ -13,7 +13,7 @@ from django.core.files.storage import default_storage
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from stylespace.core import limits
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Outage, Refused
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF")
 RENDITIONS = {"thumb": 120, "tile": 440, "large": 1400}
@@ -37,7 +37,7 @@ def store(data: bytes) -> str:
     """Keeps a clean copy of a photo, and returns the hash that names it."""
     digest = digest_of(data)
     if not default_storage.exists(_name(digest)):
-        _save(_name(digest), cleaned(data), "JPEG", quality=92)
+        default_storage.save(_name(digest), ContentFile(encoded(cleaned(data), "JPEG", quality=92)))
     return digest
 
 
@@ -52,7 +52,10 @@ def rendition(digest: str, size: str) -> bytes:
         return file.read()
     image = open_stored(digest)
     image.thumbnail((RENDITIONS[size],) * 2)
-    return _save(name, image, "WEBP", quality=82, method=2)
+    data = encoded(image, "WEBP", quality=82, method=2)
+    with suppress(Outage):  # It can be shown without being kept.
+        default_storage.save(name, ContentFile(data))
+    return data
 
 
 def _name(digest: str) -> str:
@@ -63,12 +66,6 @@ def encoded(image: Image.Image, form: str, **options: int) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, form, **options)
     return buffer.getvalue()
-
-
-def _save(name: str, image: Image.Image, form: str, **options: int) -> bytes:
-    data = encoded(image, form, **options)
-    default_storage.save(name, ContentFile(data))
-    return data
 
 
 @contextmanager

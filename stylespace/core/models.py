@@ -149,6 +149,7 @@ class Import(models.Model):
     report = models.JSONField(default=dict)
     error = models.TextField(blank=True)
     cursor = models.BigIntegerField(default=0)
+    crashes = models.IntegerField(default=0)  # Tries since the last that ended or wrote a chunk.
     done = models.BigIntegerField(default=0)
     total = models.BigIntegerField(default=0)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -1,16 +1,22 @@
 """File storage in which a reader never meets a half-written file."""
 
 import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.utils import timezone
 
 from stylespace.core import stamps
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Outage, Refused
+from stylespace.core.outages import is_outage
 
-MARK = "stylespace-files"
+MARK, DRAFT = "stylespace-files", ".part"
+LEFT_OVER = timedelta(hours=1)
 
 
 def check_that_it_is_shared() -> None:
@@ -26,6 +32,30 @@ def check_that_it_is_shared() -> None:
         )
 
 
+def names_in(folder: str) -> set[str]:
+    try:
+        return {f"{folder}/{name}" for name in default_storage.listdir(folder)[1]}
+    except FileNotFoundError:
+        return set()
+
+
+def let_go(name: str) -> None:
+    """For an upload or a snapshot whose row has gone. If it must stay, it is cleared later."""
+    with suppress(Outage):
+        default_storage.delete(name)
+
+
+def clear_if_old(unused: Iterable[str]) -> int:
+    """A young file that no row names may be one whose row is about to be written."""
+    cleared = 0
+    for name in unused:
+        with suppress(FileNotFoundError):
+            if default_storage.get_modified_time(name) < timezone.now() - LEFT_OVER:
+                default_storage.delete(name)
+                cleared += 1
+    return cleared
+
+
 class WholeFileStorage(FileSystemStorage):
     """Our names are hashes or random, so two writers of one name write the same bytes."""
 
@@ -33,11 +63,14 @@ class WholeFileStorage(FileSystemStorage):
         return name
 
     def _save(self, name: str, content: Any) -> str:
-        draft = f"{name}.{secrets.token_hex(4)}.part"
+        draft = f"{name}.{secrets.token_hex(4)}{DRAFT}"
         try:
             super()._save(draft, content)  # type: ignore[misc]
             Path(self.path(draft)).replace(self.path(name))
-        except OSError:
-            self.delete(draft)
+        except OSError as error:
+            with suppress(OSError):
+                self.delete(draft)
+            if is_outage(error):  # As an OSError, it could be taken for a damaged photo.
+                raise Outage(f"The disk cannot take another file ({error.strerror}).") from None
             raise
         return name

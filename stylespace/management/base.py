@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError, OperationalError
+from django.db import DatabaseError, InterfaceError, OperationalError
 
 from stylespace import upgrading
 from stylespace.core.errors import Outage, Refused
+from stylespace.core.outages import is_outage
 
 
 class ShopCommand(BaseCommand):
@@ -26,7 +27,7 @@ class ShopCommand(BaseCommand):
             super().execute(*args, **options)
         except (Refused, Outage) as refusal:
             raise CommandError(str(refusal)) from None
-        except OperationalError as error:
+        except (OperationalError, InterfaceError) as error:
             raise CommandError(f"The database did not answer: {error}") from None
         except DatabaseError as error:
             if type(error) is not DatabaseError:  # Its subclasses are faults of ours.
@@ -34,6 +35,10 @@ class ShopCommand(BaseCommand):
             raise CommandError(f"The database is damaged ({error}): restore a backup.") from None
         except BrokenPipeError:  # As in `stylespace export ... | head`.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            if not is_outage(error):
+                raise
+            raise CommandError(f"The disk cannot be written to ({error.strerror}).") from None
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
 

@@ -9,10 +9,11 @@ from math import inf
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from stylespace.core.errors import Outage, Refused, Unavailable
+from stylespace.core.errors import Refused, Unavailable
 from stylespace.core.jobs import leases
 from stylespace.core.jobs.registry import KINDS, Progress
 from stylespace.core.models import Job
+from stylespace.core.outages import is_outage
 
 log = logging.getLogger(__name__)
 
@@ -63,21 +64,29 @@ def run(name: str, work: Callable[[Progress], str] | None = None) -> Job | None:
     return job
 
 
+def _after(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
 def _attempt(mine: QuerySet[Job], work: Callable[[Progress], str]) -> Exception | None:
     def progress(done: int, total: int) -> None:
         mine.update(done=done, total=total)
 
     job, started = mine.get(), time.perf_counter()
+    # Counted as failed until it ends, so that a job that kills its worker backs off like any other.
+    pause: float = min(5 * 2 ** min(job.failures, 7), 600)
+    mine.update(failures=job.failures + 1, retry_at=_after(pause))
     try:
         outcome = work(progress)
     except Exception as error:
-        expected = isinstance(error, Refused | Outage)
+        if outage := is_outage(error):  # No fault of the job's, and it may end at any moment.
+            pause = min(2 + time.perf_counter() - started, 30)
+        expected = outage or isinstance(error, Refused)
         log.error("The job “%s” failed: %s", job.name, error, exc_info=not expected)
-        pause = timedelta(seconds=min(5 * 2 ** min(job.failures, 7), 600))
         mine.update(
-            failures=F("failures") + 1,
+            failures=job.failures + (not outage),
             error=str(error) or type(error).__name__,
-            retry_at=timezone.now() + pause,
+            retry_at=_after(pause),
         )
         return error
     mine.update(

@@ -9,24 +9,34 @@ from itertools import count
 from typing import Any
 
 from celery import shared_task
-from django.db import Error, close_old_connections, connection
+from django.db import close_old_connections, connection
 
 from stylespace.core.jobs import parts, running
 from stylespace.core.jobs.registry import KINDS
+from stylespace.core.outages import is_outage
 
 SWEEP_SECONDS = 0.2
+UNANSWERED_SWEEPS = 5
+BROKER_PAUSE_SECONDS = 10
 log = logging.getLogger(__name__)
-_working = threading.Event()
+_working, _nudging = threading.Lock(), threading.Lock()
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.error("Background work has to wait: %r", str(error), exc_info=not is_outage(error))
+        connection.close()
+        time.sleep(1)
 
 
 @contextmanager
 def _at_work() -> Iterator[None]:
-    _working.set()
-    try:
+    with _working, _surviving():
         close_old_connections()
         yield
-    finally:
-        _working.clear()
 
 
 @shared_task(name="stylespace.run")
@@ -47,36 +57,45 @@ def _due(queue: str) -> list[str]:
     return [name for name in running.due() if KINDS[name].queue == queue]
 
 
-def _send(task: Any, argument: str, queue: str) -> bool:
-    """Never raises: the write is committed, and a later sweep will find what is owed."""
+def _sent(calls: list[tuple[Any, str]], queue: str) -> bool:
     try:
-        task.apply_async((argument,), queue=queue, expires=60)
+        for task, argument in calls:
+            task.apply_async((argument,), queue=queue, expires=60)
     except Exception as error:
-        log.warning(
-            "Could not reach the broker (%s). The work on “%s” stays owed.", error, argument
-        )
+        log.warning("Could not reach the broker (%s). Work goes on without it.", error)
         return False
     return True
 
 
-def nudge(name: str) -> bool:
-    return _send(run, name, KINDS[name].queue)
+def nudge(name: str) -> None:
+    """A write never waits for the broker. What a dropped nudge leaves, a sweep finds."""
+
+    def send() -> None:
+        _sent([(run, name)], KINDS[name].queue)
+        _nudging.release()
+
+    if _nudging.acquire(blocking=False):
+        threading.Thread(target=send, daemon=True).start()
 
 
 def sweep_forever(queue: str) -> None:
+    """If the broker takes no message, or delivers none, the sweep does the work itself."""
+    unanswered, broker_from = 0, 0.0
     for sweep in count():
         time.sleep(SWEEP_SECONDS)
-        if _working.is_set():
+        if _working.locked():
+            unanswered = 0
             continue
-        try:
+        with _surviving():
             if sweep % 100 == 0:
                 running.want_periodic()
                 parts.clear_abandoned()
-            due, shared = _due(queue), parts.waiting(queue)
-        except Error as error:
-            log.warning("Could not read the jobs: %s", error)
-            connection.close()
-            time.sleep(2)
-            continue
-        if not all(map(nudge, due)) or (shared and not _send(help_out, queue, queue)):
-            time.sleep(2)
+            calls: list[tuple[Any, str]] = [(run, name) for name in _due(queue)]
+            calls += [(help_out, queue)] * parts.waiting(queue)
+            unanswered = unanswered + 1 if calls else 0
+            if time.monotonic() >= broker_from and not _sent(calls, queue):
+                broker_from = time.monotonic() + BROKER_PAUSE_SECONDS
+            if time.monotonic() < broker_from or unanswered > UNANSWERED_SWEEPS:
+                unanswered = 0
+                for task, argument in calls:
+                    task(argument)

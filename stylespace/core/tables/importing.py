@@ -13,15 +13,16 @@ from typing import Any
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 
-from stylespace.core import limits
+from stylespace.core import limits, storage
 from stylespace.core.bulk import chunks, let_others_write
 from stylespace.core.errors import Outage, Refused
 from stylespace.core.jobs import running
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
 from stylespace.core.models import Import, Job, User
+from stylespace.core.outages import is_outage
 from stylespace.core.tables import reading
 from stylespace.core.tables.kinds import IMPORTS, ImportKind, Record
 from stylespace.core.tables.report import Outcome, Report
@@ -29,6 +30,7 @@ from stylespace.core.tables.table import Spelling, Table
 from stylespace.core.turns import take_turn
 
 State = Import.State
+MOST_CRASHES = 3
 log = logging.getLogger(__name__)
 
 
@@ -132,7 +134,7 @@ def discard(entry: Import) -> None:
     at_rest = [State.CHECKED, State.REFUSED, State.FAILED]
     if not Import.objects.filter(pk=entry.pk, state__in=at_rest).delete()[0]:
         raise Refused("This import has already started.")
-    entry.file.delete(save=False)
+    storage.let_go(str(entry.file.name))
 
 
 @transaction.atomic
@@ -156,12 +158,13 @@ def _work(progress: Progress) -> str:
 
 
 def _attempt(entry: Import, step: Any) -> None:
-    """One file's failure must not hold up the next. A database outage is the job's to retry."""
+    """One file's failure must not hold up the next. An outage is the job's to retry."""
     try:
         step()
-    except (OperationalError, InterfaceError, Outage):
-        raise
     except Exception as error:
+        Import.objects.filter(pk=entry.pk).update(crashes=0)
+        if is_outage(error):
+            raise
         if not isinstance(error, Refused):
             log.exception("Import %s failed.", entry.pk)
         entry.state = State.REFUSED if entry.state == State.CHECKING else State.FAILED
@@ -170,6 +173,12 @@ def _attempt(entry: Import, step: Any) -> None:
 
 
 def _advance(entry: Import, progress: Progress) -> None:
+    if entry.crashes >= MOST_CRASHES:
+        raise Refused(
+            f"The worker died {MOST_CRASHES} times on this file, perhaps for lack of memory. "
+            "Split the file, or try again."
+        )
+    Import.objects.filter(pk=entry.pk).update(crashes=entry.crashes + 1)  # Unless we live.
     with entry.file.open("rb") as file:
         data = file.read()
     folder = Path(entry.folder) if entry.folder else None
@@ -184,8 +193,8 @@ def _advance(entry: Import, progress: Progress) -> None:
         return
     if entry.state == State.WRITING:
         report.notes.insert(0, "The shop changed after the preview, and more rows are bad now.")
-    entry.state, entry.report = State.CHECKED, report.as_json()
-    entry.save(update_fields=["state", "report"])
+    entry.state, entry.report, entry.crashes = State.CHECKED, report.as_json(), 0
+    entry.save(update_fields=["state", "report", "crashes"])
 
 
 def _write(entry: Import, checked: Checked, progress: Progress) -> None:
@@ -200,9 +209,9 @@ def _write(entry: Import, checked: Checked, progress: Progress) -> None:
             take_turn()
             # If our lease lapsed and another process went on, the cursor is no longer ours.
             if not this.filter(cursor=entry.cursor).update(
-                cursor=chunk[-1].row, done=done, total=total
+                cursor=chunk[-1].row, done=done, total=total, crashes=0
             ):
-                raise OperationalError("Another process has taken over this import.")
+                raise Outage("Another process has taken over this import.")
             kind.apply(chunk, table, True)
         entry.cursor = chunk[-1].row
         progress(done, total)
@@ -210,7 +219,7 @@ def _write(entry: Import, checked: Checked, progress: Progress) -> None:
             let_others_write()
     stored = entry.file.name
     this.update(state=State.DONE, report=table.report.as_json(), file="")
-    default_storage.delete(str(stored))
+    storage.let_go(str(stored))
 
 
 JOB = JobKind("imports", "Imports", SLOW, _work)

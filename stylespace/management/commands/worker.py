@@ -1,5 +1,6 @@
 """`stylespace worker`."""
 
+import logging
 import os
 import threading
 import warnings
@@ -39,6 +40,8 @@ class Command(ShopCommand):
         preload(queue)
         threading.Thread(target=sweep_forever, args=[queue], daemon=True).start()
         warnings.simplefilter("ignore", SecurityWarning)  # About root and pickle, which is off.
+        # It would warn of a lost broker with a traceback. Its errors and the sweep say enough.
+        logging.getLogger("celery.worker.consumer").setLevel(logging.ERROR)
         app.Worker(
             hostname=f"{queue}-{os.getpid()}",
             queues=[queue],

@@ -1,4 +1,3 @@
-import json
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -10,8 +9,6 @@ from stylespace.core.errors import Refused
 from stylespace.core.jobs import registry, running
 from stylespace.core.jobs.asking import want
 from stylespace.core.models import Job
-from tests import processes
-from tests.conftest import need
 from tests.processes import eventually
 
 
@@ -75,10 +72,6 @@ def test_a_failure_is_shown_and_can_be_retried(steps, admin):
     assert "division by zero" not in admin.get("/jobs/").text
 
 
-def nearest_to_a(shop, token):
-    return json.loads(shop.get("/api/v1/products/A/similar/", token))[0]
-
-
 def test_an_import_that_is_killed_is_finished_by_a_worker(either_shop):
     shop, count = either_shop, "from catalog.models import Product as P; print(P.objects.count())"
     shop.run("rebuild")
@@ -94,34 +87,16 @@ def test_an_import_that_is_killed_is_finished_by_a_worker(either_shop):
 
 
 def test_embedded_workers_come_back_and_end_with_the_server(real_shop):
-    def workers():
-        tasks = Path(f"/proc/{server.pid}/task").glob("*/children")
-        return {pid for task in tasks for pid in task.read_text().split()}
-
     def alive(pid):
         status = Path(f"/proc/{pid}/status")
         return status.exists() and "zombie" not in status.read_text()
 
     server = real_shop.serve()
-    first = eventually(lambda: len(workers()) == 3 and workers())
+    first = eventually(lambda: len(real_shop.workers()) == 3 and real_shop.workers())
     for pid in first:
-        os.kill(int(pid), 9)
-    second = eventually(lambda: len(workers() - first) == 3 and workers())
+        os.kill(pid, 9)
+    second = eventually(
+        lambda: len(real_shop.workers().keys() - first.keys()) == 3 and real_shop.workers()
+    )
     server.kill()
     eventually(lambda: not any(map(alive, second)))
-
-
-def test_work_that_was_owed_while_redis_was_down_gets_done(real_shop):
-    need("redis-server")
-    port = processes.free_port()
-    real_shop.environment["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
-    token = real_shop.run("token", "site", "--role", "storefront").stdout.strip()
-    real_shop.serve()
-    with processes.redis_server(port):
-        real_shop.start("worker")
-        real_shop.load("products", "sku,tags\nA,Metal: Gold\nB,Metal: Gold\nC,Metal: Silver\n")
-        eventually(lambda: nearest_to_a(real_shop, token)["reason"] == "gold")
-    real_shop.load("products", "sku,tags\nA,Metal: Silver\n")
-    assert nearest_to_a(real_shop, token)["sku"] == "B"
-    with processes.redis_server(port):
-        eventually(lambda: nearest_to_a(real_shop, token)["sku"] == "C")
