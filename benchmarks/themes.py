@@ -47,7 +47,8 @@ members = members[e.liked_before(past, members) > 0]
 rankers = (e.ranker_at(own, past) for own in (replace(shop, mentions=Mentions()), shop))
 lists = (ranker.recommend(past, members, "blend", e.TOP).rows for ranker in rankers)
 before, after = (e.accuracy(rows, [wanted[m] for m in members])[0] for rows in lists)
-print(f"Recall@40 {before.mean():.4f} without, {after.mean():.4f} with:", e.interval(after - before))
+print(f"Recall@40: {before.mean():.4f} without, {after.mean():.4f} with")
+print("Gain:", e.interval(after - before))
 """
 
 
@@ -62,9 +63,10 @@ def measure(shop):
         f"{total:,} sentences: {len(themes)} themes hold {sum(sizes) / total:.1%}, the largest "
         f"{max(sizes) / total:.1%}; {seconds:.0f} s; no process over {used.ru_maxrss >> 10} MB"
     )
-    shop.run("token", "Buyer", "--role", "admin")
+    name = f"Buyer {time.time()}"
+    shop.python(f"from stylespace.core import people; people.invite({name!r}, ['admin'])")
     shop.serve()
-    buyer = Visitor(shop, "Buyer")
+    buyer = Visitor(shop, name)
     for path in ("/insights/", f"/insights/themes/{theme}/", f"/catalogue/{product}/"):
         print(f"  {path}: {milliseconds(lambda p: buyer.request('GET', p), [path] * 15)[0]:.0f} ms")
     shop.stop()

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from catalog.models import Product
 from recommender.comments import jobs
@@ -176,3 +177,20 @@ def test_pages_ask_the_same_few_queries_however_many_themes(
     for address in ("/insights/", about("clasp").get_absolute_url()):
         with django_assert_max_num_queries(11):
             stylist.get(address)
+
+
+def test_a_buyer_sees_themes_appear_and_tidies_one(sentence_model, real_shop, new_page):
+    texts = many(FAULTS["clasp"], 12) + many(FAULTS["small"], 6)
+    rows = "".join(f'feedback,"{text}",M{n}\n' for n, text in enumerate(texts))
+    real_shop.load("comments", f"kind,text,member\n{rows}")
+    real_shop.python("from stylespace.core import people; people.invite('Buyer', ['admin'])")
+    real_shop.serve()
+    page = new_page(real_shop.sign_in_link("Buyer"))
+    page.get_by_role("link", name="Insights").click()
+    page.get_by_role("link", name="Runs small").click()
+    page.get_by_label("Count its 6 comments under").select_option(index=1)
+    page.get_by_role("button", name="Merge").click()
+    page.get_by_label("Name").fill("Hard to put on")
+    page.get_by_role("button", name="Rename").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Hard to put on")
+    expect(page.locator(".figures")).to_contain_text("18of 18 comments")
