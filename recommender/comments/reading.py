@@ -61,6 +61,8 @@ def read(progress: Progress) -> str:
         _store(parts, _embed({part.gist for own in parts.values() for part in own}))
     if _themes_are_outgrown():
         want(jobs.CLUSTERING)
+    elif Reading.objects.exists():
+        want(jobs.COUNTING)
     return "Every comment is read."
 
 
@@ -92,7 +94,6 @@ def _store(parts: dict[int, list[Part]], numbers: dict[int, bytes]) -> None:
     for kind in {comment.kind for comment in comments}:
         own = [comment.pk for comment in comments if comment.kind == kind]
         placing.place(Sentence.objects.filter(comment__in=own), kind)
-    want(jobs.COUNTING)
 
 
 def _themes_are_outgrown() -> bool:

@@ -92,7 +92,7 @@ class _Year:
                     self._month(member, seen, self.tastes.of(who, seen), ago, who < BOXED_MEMBERS)
                 )
         if who < BOXED_MEMBERS and random.random() < 0.3:
-            text, at = str(random.choice(REQUESTS)), self.days[3 + who * 37 % (30 * months + 1)]
+            text, at = str(random.choice(REQUESTS)), self.days[3 + who * 37 % (30 * (months or 4))]
             self.comments.append(comments.Said(0, member.code, None, "request", text, at))
 
     def _month(

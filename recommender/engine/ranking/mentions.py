@@ -7,6 +7,9 @@ import numpy as np
 THEMES = 12
 FEWEST = 30  # Mentions of a theme, for the blend to learn anything of it.
 DOUBT = 5  # Ordinary comments that every product starts with, so that one proves little.
+# Most themes say nothing of demand. This takes a share below the least spread that the blend scales
+# up, so that it starts quieter than the other features and must earn its weight.
+QUIET = 0.05
 
 
 class Mentions(NamedTuple):
@@ -32,4 +35,4 @@ class Mentions(NamedTuple):
         )
         usual = every / max(every.sum(), 1)
         columns = [(own - own.sum() * usual) / (every + DOUBT) for own in counts]
-        return np.array(columns, np.float32).reshape(len(themes), size).T
+        return QUIET * np.array(columns, np.float32).reshape(len(themes), size).T

@@ -8,7 +8,7 @@ import pytest
 from recommender.engine.history import Kind
 from recommender.engine.ranking import Events, Ranker, learn_behaviour, learn_blend
 from recommender.engine.ranking.evaluation import ranker_at
-from recommender.engine.ranking.mentions import Mentions
+from recommender.engine.ranking.mentions import QUIET, Mentions
 from tests.recommender.engine.ranking import shops
 
 
@@ -24,7 +24,7 @@ def lists(ranker, events):
 
 def test_shares_are_measured_from_the_shops_and_a_theme_that_has_gone_is_silent():
     shares = praised([1], [2], 0).shares(np.array([7, 8]), 4)
-    assert pytest.approx(np.array([[0, 1.5 / 8, -1.5 / 8, 0], [0, 0, 0, 0]])) == shares.T
+    assert pytest.approx(np.array([[0, 1.5 / 8, -1.5 / 8, 0], [0, 0, 0, 0]])) == shares.T / QUIET
 
 
 def test_the_blend_learns_a_theme_that_tells_what_members_will_choose():
