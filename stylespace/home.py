@@ -4,15 +4,17 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from catalog.duplicates import reviewing
 from catalog.models import Photo, Product
 from catalog.products import for_tiles, offerable
 from catalog.taxonomy import index
 from recommender.members.due import due
-from recommender.models import Event
+from recommender.models import Box, Event
 from stylespace.core.models import Job, User
 from stylespace.core.roles import Request, for_staff
 from tagging import review
-from tagging.models import Proposal, Vote
+from tagging.models import Proposal, Task, Vote
+from tagging.queue import claims
 
 
 @for_staff
@@ -36,6 +38,9 @@ def home(request: Request) -> HttpResponse:
         "uncategorised": active.filter(category=None).count(),
         "failed_photos": Photo.objects.filter(state=Photo.State.FAILED).count(),
         "to_review": len(review.waiting()),
+        "to_tag": claims.waiting(Task.objects.all()),
+        "to_ship": Box.objects.filter(state=Box.State.CONFIRMED).count(),
+        "duplicates": reviewing.pairs().count(),
         "proposals": Proposal.objects.filter(accepted=None).count(),
         "unfetched": settings.FETCH_PHOTOS
         and Photo.objects.filter(state=Photo.State.WAITING).count(),

@@ -11,6 +11,7 @@ from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.boxes import boxes, warnings
 from recommender.candidates import showings
+from recommender.candidates.everyone import lists_for
 from recommender.candidates.lists import Candidate, candidates_for
 from recommender.engine import boxing
 from recommender.engine.boxing import Option, Order
@@ -125,14 +126,12 @@ def swap(item: BoxItem, stylist: User) -> Box:
 
 
 def shortlists_of_the_due(progress: Progress = lambda done, total: None) -> list[Shortlist]:
-    members, size = list(due.due().filter(due.free_for(None))), shop.current().box_size
+    members, size = due.due().filter(due.free_for(None)).in_bulk(), shop.current().box_size
     found: list[Shortlist] = []
-    for chunk in bulk.chunks(members, 200):
-        lists = candidates_for(chunk)
-        found += [
-            shortlist(member, own, None, size) for member, own in zip(chunk, lists, strict=True)
-        ]
-        progress(len(found), 2 * len(members))
+    for pk, candidates in lists_for(members):
+        found.append(shortlist(members[pk], candidates, None, size))
+        if len(found) % 100 == 0:
+            progress(len(found), 2 * len(members))
     return found
 
 

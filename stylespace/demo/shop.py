@@ -9,17 +9,22 @@ from django.utils import timezone
 
 from catalog.models import Attribute, Product
 from catalog.taxonomy import starter
+from catalog.vision import encoding
+from recommender.comments.jobs import READING
 from recommender.models import Member
 from stylespace.core import people, shop
 from stylespace.core.errors import Refused
+from stylespace.core.jobs.registry import KINDS
 from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Import, Role, Shop, User
-from stylespace.demo import catalogue, feedback, outfits, votes
+from stylespace.demo import catalogue, experiments, feedback, outfits, votes
 from stylespace.demo.pieces import make_pieces
 from stylespace.demo.tastes import Tastes
 
 LARGEST = 1_000_000
 ROLES = (Role.ADMIN, Role.STYLIST, Role.TAGGER)
+# Models are left to the workers, so that the demo opens without waiting for a download.
+AT_ONCE = KINDS.keys() - {encoding.JOB.name, READING}
 
 
 def refuse_real_data() -> None:
@@ -56,9 +61,10 @@ def make(products: int, members: int, seed: int, say: Callable[[str], None]) -> 
             votes.cast(pieces, stocked, seed, today)
             joined = feedback.make_members(members, random)
             feedback.live_a_year(stocked, joined, Tastes(pieces, members, seed), random, today)
-        finish_owed()
+            experiments.run_two(today)
+        finish_owed(only=AT_ONCE)
         feedback.open_some_boxes()
-    finish_owed()
+    finish_owed(only=AT_ONCE)
 
 
 def visitors() -> dict[str, User]:

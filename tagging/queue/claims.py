@@ -19,6 +19,7 @@ from tagging.suggestions import guesses
 
 CLAIM = timedelta(minutes=10)
 SKIP = timedelta(hours=12)
+COUNTED = 5_000
 GOLD_EVERY, FIRST_GOLD = 15, 4
 
 Asked = dict[int, int]  # The reason for each attribute.
@@ -27,6 +28,12 @@ Asked = dict[int, int]  # The reason for each attribute.
 def open_to(tagger: User) -> QuerySet[Task]:
     skipped = Skip.objects.filter(tagger=tagger, until__gt=timezone.now()).values("product")
     return Task.objects.exclude(voters__contains=f",{tagger.pk},").exclude(product__in=skipped)
+
+
+def waiting(tasks: QuerySet[Task]) -> str:
+    """How many products they are for, counted no further than anyone would tag in a day."""
+    count = tasks.values("product").distinct()[: COUNTED + 1].count()
+    return f"{min(count, COUNTED):,}{'+' * (count > COUNTED)}"
 
 
 @transaction.atomic

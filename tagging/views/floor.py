@@ -32,7 +32,8 @@ def one_at_a_time(request: Request, pk: int | None = None) -> HttpResponse:
         "chosen": product and floor.chosen_item(product, request.user),
         "afterwards": product and product.get_absolute_url(),
     }
-    return render(request, "tagging/floor.html", {"start": start})
+    waiting = None if product else claims.waiting(claims.open_to(request.user))
+    return render(request, "tagging/floor.html", {"start": start, "waiting": waiting})
 
 
 @for_taggers

@@ -79,6 +79,10 @@ def test_a_shop_works_across_machines(machine, photo_host, tmp_path):
                     f'"{t}"' in json.dumps(get(s, "products/p0/similar/?by=tags"))[:120]
                 )
             )
+    desk.load("members", "member\n" + "\n".join(f"m{n:03}" for n in range(600)))
+    machine("worker-long").start("worker", "--queue", "long")
+    lists = desk.export("recommendations", "--top", 2)
+    assert [row["member"] for row in lists] == [f"m{n // 2:03}" for n in range(1200)]
     listing = "from django.core.files.storage import default_storage as s; print(*s.listdir('snapshots')[1])"
     assert desk.python(listing).count("style-space") == 2
     assert not list(tmp_path.glob("*/data/files"))
