@@ -3,6 +3,8 @@
 import argparse
 import os
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,12 +13,15 @@ DATA_VARIABLE = "STYLESPACE_DATA"
 
 
 def data_folder() -> Path:
-    """The shop's folder, made if need be and closed to other users if it is new."""
+    """The shop's folder, made if need be and closed to other users."""
     chosen = os.environ.get(DATA_VARIABLE)
     folder = Path(chosen).expanduser().resolve() if chosen else user_data_path("stylespace", False)
     folder.mkdir(parents=True, exist_ok=True)
-    if not any(folder.iterdir()):
-        folder.chmod(0o700)
+    mode = folder.stat().st_mode
+    # One such as /tmp, or another user's, is not ours to close. There, each file is made private.
+    if mode & 0o077 and not mode & stat.S_ISVTX:
+        with suppress(PermissionError):
+            folder.chmod(0o700)
     return folder
 
 

@@ -77,6 +77,8 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "stylespace.core.middleware.NoNulMiddleware",
+    "stylespace.core.audit.requests.AuditMiddleware",
 ]
 ROOT_URLCONF = "stylespace.urls"
 TEMPLATES = [
@@ -133,6 +135,7 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True  # The audit log has sign-ins.
 AXES_LOCKOUT_TEMPLATE = "core/locked.html"
 
 _redis = env.address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
@@ -165,7 +168,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "stylespace.core.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -7,6 +7,7 @@ class CoreConfig(AppConfig):
     name = "stylespace.core"
 
     def ready(self) -> None:
+        from stylespace.core.audit import requests  # noqa: F401  For its receivers.
         from stylespace.core.jobs import registry, tidying
         from stylespace.core.tables import importing
 

@@ -1,5 +1,7 @@
 """What holds for every request: a content security policy, and refusals shown as messages."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -7,6 +9,7 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
+from stylespace.core.audit.watching import note_refusal
 from stylespace.core.errors import Refused
 from stylespace.core.pages import back
 
@@ -24,6 +27,7 @@ class GuardMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refused):
             return None
+        note_refusal()
         if request.method != "POST":
             return render(request, "400.html", {"reason": str(error)}, status=400)
         messages.error(request, str(error))
@@ -34,3 +38,15 @@ class GuardMiddleware(MiddlewareMixin):
         if "Cache-Control" not in response:  # Members must not outlive a sign-out in the browser.
             add_never_cache_headers(response)
         return response
+
+
+class NoNulMiddleware(MiddlewareMixin):
+    """PostgreSQL cannot store it. This comes after the role check, since it reads the form."""
+
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        if request.path.startswith("/api/"):  # Its shapes refuse it, field by field.
+            return None
+        if any("\0" in "".join([name, *texts]) for name, texts in request.POST.lists()):
+            reason = "The form holds a NUL character, which cannot be stored."
+            return render(request, "400.html", {"reason": reason}, status=400)
+        return None

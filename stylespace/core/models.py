@@ -1,4 +1,4 @@
-"""People and their tokens, the shop's settings, jobs and imports."""
+"""People and their tokens, the shop's settings, jobs, imports and the audit log."""
 
 from typing import Any
 
@@ -158,3 +158,29 @@ class Import(models.Model):
     @property
     def busy(self) -> bool:
         return self.state in (self.State.CHECKING, self.State.WRITING)
+
+
+class Entry(models.Model):
+    """One line of the audit log. Nothing edits or deletes it."""
+
+    class Via(models.TextChoices):
+        PAGE = "page"
+        API = "api"
+        COMMAND = "command"
+
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    via = models.CharField(max_length=10, choices=Via)
+    kind = models.CharField(max_length=20)
+    action = models.TextField()
+    about = models.CharField(max_length=50, blank=True)  # A model's label, and its row.
+    row = models.BigIntegerField(null=True)
+    name = models.TextField(blank=True)
+    changes = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user", "id"], name="entry_by_user"),
+            models.Index(fields=["kind", "id"], name="entry_by_kind"),
+            models.Index(fields=["user", "kind", "id"], name="entry_by_user_and_kind"),
+        ]

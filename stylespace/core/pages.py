@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from stylespace.core.audit.watching import note_refusal
 from stylespace.core.errors import Refused
 
 F = TypeVar("F", bound=forms.BaseForm)
@@ -54,6 +55,7 @@ def form_page(
         try:
             return save(form)
         except Refused as refusal:
+            note_refusal()
             form.add_error(None, str(refusal))
     form.label_suffix = ""
     return render(request, template, {"form": form, **context})

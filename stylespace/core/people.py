@@ -47,12 +47,15 @@ def create_first_admin(name: str, password: str) -> User:
 def change_roles(person: User, roles: Collection[str]) -> None:
     if Role.ADMIN not in roles:
         _keep_an_admin(person)
-        person.tokens.filter(role__in=set(person.roles) - set(roles)).delete()
+        lost = set(Role.values if person.is_admin else person.roles) - set(roles)
+        person.tokens.filter(role__in=lost).delete()
     _set_roles(person, roles)
 
 
 @transaction.atomic
-def set_active(person: User, active: bool) -> None:
+def set_active(person: User, active: bool, by: User) -> None:
+    if person == by:
+        raise Refused("Another admin must deactivate your account.")
     if not active:
         _keep_an_admin(person)
         person.tokens.all().delete()
@@ -61,13 +64,27 @@ def set_active(person: User, active: bool) -> None:
     person.save()
 
 
-def reset_password(person: User) -> str:
-    """Ends her password, her sessions and earlier links, and returns a new link."""
+@transaction.atomic
+def reset_password(person: User, by: User) -> str:
+    """Ends her password, sessions, tokens and earlier links, and returns a new link."""
+    if person == by:  # It would sign her out, with only this link to get back in by.
+        return links.password_link(person)
     if not person.is_active:
         raise Refused(f"Reactivate {person.username} first.")
+    person.tokens.all().delete()
     person.set_unusable_password()
     person.save()
     return links.password_link(person)
+
+
+@transaction.atomic
+def set_password(person: User, password: str) -> User:
+    """Whoever knew the old one may have made tokens with it. Sessions and links end unasked."""
+    if person.has_usable_password():
+        person.tokens.all().delete()
+    person.set_password(password)
+    person.save(update_fields=["password"])
+    return person
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

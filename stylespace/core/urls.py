@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from stylespace.core.views import access, files, jobs, people, shop, tokens
+from stylespace.core.views import access, audit, files, jobs, people, shop, tokens
 
 urlpatterns = [
     path("health/", shop.health, name="health"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("password/", access.change_password, name="change-password"),
     path("password/<int:pk>/<str:token>/", access.set_password, name="set-password"),
     path("people/", people.index, name="people"),
+    path("people/audit/", audit.index, name="audit"),
     path("people/invite/", people.invite, name="invite"),
     path("people/<int:pk>/", people.person, name="person"),
     path("people/<int:pk>/reset/", people.reset_password, name="reset-password"),

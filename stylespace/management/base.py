@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, InterfaceError, OperationalError
 
 from stylespace import upgrading
+from stylespace.core.audit import watching
 from stylespace.core.errors import Outage, Refused
 from stylespace.core.outages import is_outage
 
@@ -24,7 +25,8 @@ class ShopCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> None:
         try:
             self.set_up()
-            super().execute(*args, **options)
+            with watching.command(self.__module__.rpartition(".")[2], options):
+                super().execute(*args, **options)
         except (Refused, Outage) as refusal:
             raise CommandError(str(refusal)) from None
         except (OperationalError, InterfaceError) as error:

@@ -9,7 +9,6 @@ from rest_framework import serializers as s
 from stylespace.core import links, people, tokens
 from stylespace.core.api.routing import ADMINS, Call, endpoint
 from stylespace.core.api.shapes import checked, form_shape, model_shape, name, shape
-from stylespace.core.errors import Refused
 from stylespace.core.models import Role, Token, User
 from stylespace.core.names import name_key
 from stylespace.core.views.people import InviteForm, RolesForm
@@ -67,19 +66,16 @@ def change_roles(call: Call, pk: int) -> User:
 
 @endpoint(ADMINS, gives=Linked)
 def reset_password(call: Call, pk: int) -> Any:
-    """Makes a link that sets a new password. Unless it is yours, the old one ends now."""
+    """Makes a link that sets a new password. Another's old one, and her tokens, end now."""
     person = get_object_or_404(User, pk=pk)
-    make_link = links.password_link if person == call.user else people.reset_password
-    return _linked(call, person, make_link(person))
+    return _linked(call, person, people.reset_password(person, call.user))
 
 
 @endpoint(ADMINS, takes=shape("Activation", active=s.BooleanField()), gives=Linked)
 def set_active(call: Call, pk: int) -> Any:
     """Deactivating an account ends its password, sessions and tokens."""
     person = get_object_or_404(User, pk=pk)
-    if person == call.user:
-        raise Refused("Another admin must deactivate your account.")
-    people.set_active(person, call.typed["active"])
+    people.set_active(person, call.typed["active"], call.user)
     if person.is_active:
         return _linked(call, person, links.password_link(person))
     return {"person": person, "link": None}

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from stylespace.core.api import accounts, files, reference, running
+from stylespace.core.api import accounts, audit, files, reference, running
 from stylespace.core.api.routing import route
 
 urlpatterns = [
@@ -14,6 +14,7 @@ urlpatterns = [
     route("people/<int:pk>/active/", put=accounts.set_active),
     route("tokens/", get=accounts.token_list, post=accounts.issue_token),
     route("tokens/<int:pk>/", delete=accounts.revoke_token),
+    route("audit/", get=audit.entries),
     route("settings/", get=running.settings, patch=running.change_settings),
     route("jobs/", get=running.jobs),
     route("jobs/<slug:name>/run/", post=running.run_job),

@@ -33,6 +33,9 @@ class PasswordForm(auth_forms.SetPasswordForm):
         self.fields["new_password2"].label = "The same again"
         self.fields["new_password2"].help_text = ""
 
+    def save(self, commit: bool = True) -> User:
+        return people.set_password(self.user, self.cleaned_data["new_password1"])
+
 
 class ChangePasswordForm(PasswordForm, auth_forms.PasswordChangeForm):
     pass
@@ -104,5 +107,6 @@ def change_password(request: Request) -> HttpResponse:
         messages.success(request, "Your password is changed.")
         return redirect("home")
 
+    lead = "It signs you out everywhere else, and ends any API token that acts as you."
     form = ChangePasswordForm(request.user, **posted(request))
-    return form_page(request, form, save, title="Change your password")
+    return form_page(request, form, save, title="Change your password", lead=lead)

@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from stylespace.core import links, people
-from stylespace.core.errors import Refused
 from stylespace.core.models import Role, User
 from stylespace.core.pages import form_page, page_of, posted, wants_csv
 from stylespace.core.roles import Request, for_admins
@@ -68,18 +67,14 @@ def person(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def reset_password(request: Request, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
-    if person == request.user:  # It would sign her out, with only this page to get back in by.
-        return _show_link(request, person, links.password_link(person))
-    return _show_link(request, person, people.reset_password(person))
+    return _show_link(request, person, people.reset_password(person, request.user))
 
 
 @for_admins
 @require_POST
 def set_active(request: Request, pk: int) -> HttpResponse:
     person, active = get_object_or_404(User, pk=pk), request.POST.get("active") == "yes"
-    if person == request.user:
-        raise Refused("Another admin must deactivate your account.")
-    people.set_active(person, active)
+    people.set_active(person, active, request.user)
     if active:
         return _show_link(request, person, links.password_link(person))
     messages.success(request, f"{person.username} is signed out and cannot sign in.")

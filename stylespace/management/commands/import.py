@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from stylespace.core.errors import Refused
+from stylespace.core.logs import printable
 from stylespace.core.tables import importing, kinds
 from stylespace.core.tables.report import Report
 from stylespace.core.tables.table import SPELLING_CHOICES, Spelling
@@ -31,7 +32,7 @@ class Command(ShopCommand):
         try:
             checked = importing.check_path(kind, file, spelling)
         except Refused as refusal:
-            raise Refused(f"{file}: {refusal}") from None
+            raise Refused(printable(f"{file}: {refusal}")) from None
         report = checked.table.report
         self.describe(file, report, options["dry_run"])
         if report.bad and not options["skip_invalid"]:
@@ -67,6 +68,9 @@ class Command(ShopCommand):
                 self.say(f"{file}: {label}{problem}")
             if total > SHOWN:
                 self.say(f"{file}: {label}... and {total - SHOWN:,} more.")
+
+    def say(self, message: str) -> None:
+        super().say(printable(message))  # It quotes the file.
 
     def progress(self, done: int, total: int) -> None:
         if self.stderr.isatty():
