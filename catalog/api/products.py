@@ -11,6 +11,7 @@ from catalog import categories, products
 from catalog.browsing import facets
 from catalog.browsing.filters import Filters
 from catalog.browsing.listing import SORTS, STATUSES
+from catalog.files.skus import find_all
 from catalog.models import Photo, Product, Variant
 from catalog.views.product import ProductForm, VariantForm
 from stylespace.core import limits, shop
@@ -76,10 +77,10 @@ Done = shape("BulkChange", description=s.CharField())
 
 
 def with_skus(skus: list[str]) -> list[int]:
-    found = dict(Product.objects.filter(sku__in=skus).values_list("sku", "pk"))
+    found = find_all(set(skus))
     if unknown := [sku for sku in skus if sku not in found]:
         raise Refused(f"No product has the SKU “{unknown[0]}”.")
-    return list(found.values())
+    return sorted(set(found.values()))
 
 
 def _filters(call: Call) -> Filters:

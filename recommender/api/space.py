@@ -134,34 +134,26 @@ def tune(call: Call) -> Any:
     return _tuning()
 
 
-def _shown(rule: MatchRule) -> dict[str, Any]:
-    taxonomy = index.current()
-    return vars(rule) | {
-        "category": rule.category_id and taxonomy.category(rule.category_id).pk,
-        "never": [taxonomy.category(pk).pk for pk in rule.never],
-    }
-
-
 def _filled(call: Call, pk: int | None) -> MatchRule:
     rule = MatchRule() if pk is None else get_object_or_404(MatchRule, pk=pk)
-    return checked(RuleForm, _shown(rule) | call.typed).fill(rule)
+    return checked(RuleForm, rules.as_now(rule) | call.typed).fill(rule)
 
 
 @endpoint(ADMINS, lists=Rule)
 def rule_list(call: Call) -> Any:
-    return [_shown(rule) for rule in MatchRule.objects.order_by("pk")]
+    return [rules.as_now(rule) for rule in MatchRule.objects.order_by("pk")]
 
 
 @endpoint(ADMINS, takes=RuleEdit, gives=Rule, status=201)
 def add_rule(call: Call) -> Any:
     rules.save(rule := _filled(call, None))
-    return _shown(rule)
+    return rules.as_now(rule)
 
 
 @endpoint(ADMINS, takes=RuleEdit, gives=Rule)
 def edit_rule(call: Call, pk: int) -> Any:
     rules.save(rule := _filled(call, pk))
-    return _shown(rule)
+    return rules.as_now(rule)
 
 
 @endpoint(ADMINS)

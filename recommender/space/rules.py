@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -106,3 +107,18 @@ class Rules:
     @cached_property
     def _available(self) -> np.ndarray:
         return self._options.available()
+
+
+def as_now(rule: MatchRule) -> dict[str, Any]:
+    """Its fields, with merged attributes and categories followed."""
+    taxonomy = index.current()
+
+    def followed(keys: list[str]) -> list[str]:
+        return [str(taxonomy.attribute(int(key)).pk) if key.isdecimal() else key for key in keys]
+
+    return vars(rule) | {
+        "must": followed(rule.must),
+        "prefer": followed(rule.prefer),
+        "category": rule.category_id and taxonomy.category(rule.category_id).pk,
+        "never": [taxonomy.category(pk).pk for pk in rule.never],
+    }

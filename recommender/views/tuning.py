@@ -80,10 +80,6 @@ def _keys() -> list[tuple[str, str]]:
     return fixed + [(str(attribute.pk), attribute.name) for attribute in index.current().attributes]
 
 
-def _as_now(keys: list[str]) -> list[str]:
-    return [str(index.current().attribute(int(key)).pk) if key.isdecimal() else key for key in keys]
-
-
 def _keys_field(label: str, help_text: str) -> forms.MultipleChoiceField:
     widget = forms.CheckboxSelectMultiple({"class": "chips"})
     return forms.MultipleChoiceField(
@@ -127,11 +123,16 @@ class RuleForm(forms.Form):
 def rule_list(request: Request) -> HttpResponse:
     names, taxonomy = dict(_keys()), index.current()
 
-    def named(keys: list[str]) -> str:
-        return ", ".join(names[key] for key in _as_now(keys) if key in names)
+    def named(rule: MatchRule, part: str) -> str:
+        return ", ".join(names[key] for key in rules.as_now(rule)[part] if key in names)
 
     rows = [
-        (rule, named(rule.must), named(rule.prefer), [taxonomy.category(pk) for pk in rule.never])
+        (
+            rule,
+            named(rule, "must"),
+            named(rule, "prefer"),
+            [taxonomy.category(pk) for pk in rule.never],
+        )
         for rule in MatchRule.objects.select_related("category").order_by("pk")
     ]
     in_force = rules.in_force([row[0] for row in rows], taxonomy).values()
@@ -149,13 +150,8 @@ def edit_rule(request: Request, pk: int | None = None) -> HttpResponse:
         return redirect("rules")
     # A category's rule replaces the general one, so a new rule starts from that.
     model = rule if pk else MatchRule.objects.filter(category=None).first() or rule
-    now = {
-        "must": _as_now(model.must),
-        "prefer": _as_now(model.prefer),
-        "category": rule.category_id and taxonomy.category(rule.category_id).pk,
-        "never": [taxonomy.category(pk).pk for pk in rule.never],
-    }
-    form = RuleForm(initial=vars(model) | now, **posted(request))
+    own = {name: rules.as_now(rule)[name] for name in ("category", "never")}
+    form = RuleForm(initial=rules.as_now(model) | own, **posted(request))
     if form.is_valid():
         form.fill(rule)
     sku = request.POST.get("sku", "").strip()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from catalog.models import Attribute
+from catalog.taxonomy.restructuring import merge_attribute
 from stylespace.core.jobs.running import finish_owed
 from tests.helpers import Api, export, load
 
@@ -44,3 +46,10 @@ def test_a_rule_gives_what_its_preview_showed(api):
     assert (after, len(after)) == ([piece["product"]["sku"] for piece in shown], 7)
     api("delete", f"space/rules/{rule['id']}/")
     assert api("get", "products/P0/similar/") == before
+
+
+def test_a_rule_on_an_attribute_that_was_merged_can_still_be_edited(api):
+    metal, shape = Attribute.objects.order_by("name")
+    rule = api("post", "space/rules/", must=[str(shape.pk)])
+    merge_attribute(shape, metal, None)
+    assert api("patch", f"space/rules/{rule['id']}/", prefer=[])["must"] == [str(metal.pk)]
