@@ -12,15 +12,20 @@ from catalog.models import Product
 from catalog.phrases import Meaning, Mention
 from catalog.signals import PRODUCTS, TAGS, TAXONOMY
 from catalog.taxonomy import index
+from recommender.steering import wording
 from stylespace.core import stamps
 from stylespace.core.names import words
 
 MOST_WISHES = 12
+_AMOUNT = r"(?<![\d.,])(\d{1,6}(?:[.,]\d\d)?)(?![.,]?\d)"
+_MONEY = rf"(?:[$€£]\s?{_AMOUNT}|{_AMOUNT}\s?(?:[$€£]|dollars|bucks|euros?|pounds))"
 _CEILING = re.compile(
-    r"\b(?:under|below|less than|up to|max(?:imum)?|(?:no|not|nothing) (?:more than|over|above))\s+"
-    r"(?:[$€£]\s?(\d{1,6})(?![\d]|[.,]\d{3})|(?<![.,])(\d{1,6})\s?(?:[$€£]|dollars|euros?|pounds))",
+    r"\b(?:under|below|less than|up to|max(?:imum)?|budget(?: is| of|:)?|between \S+ and"
+    rf"|(?:no|not|nothing|don['’]?t)(?: \w+){{0,2}} (?:more than|over|above))\s+{_MONEY}"
+    rf"|{_MONEY} (?:or (?:less|under)|max|tops)\b",
     re.IGNORECASE,
 )
+_FLOOR = re.compile(r"\b(?:no|not|nothing) $", re.IGNORECASE)  # “Nothing under $50”.
 # Words of a note that a title may have too, without being what she asks for.
 _CHATTER = frozenset(
     """about after again all also always and any anything are back been before best big bit both box
@@ -62,12 +67,13 @@ class Reader:
 
     def _read(self, note: str) -> list[Wish]:
         found: dict[str, Wish] = {}
-        if ceiling := _CEILING.search(note):
-            cents = 100 * int(ceiling[1] or ceiling[2])
-            name = f"pieces over {cents // 100}"
-            found["price"] = Wish("price", name, True, "price", self.shop.cents > cents)
+        note = note[: phrases.MOST_CHARACTERS]
+        if (ceiling := _CEILING.search(note)) and not _FLOOR.search(note[: ceiling.start()]):
+            amount = next(filter(None, ceiling.groups())).replace(",", ".")
+            dearer = self.shop.cents > round(100 * float(amount))
+            found["price"] = Wish("price", f"pieces over {amount}", True, "price", dearer)
             note = f"{note[: ceiling.start()]}, {note[ceiling.end() :]}"
-        for mention in self.phrases.find(note, every_word=True)[:100]:
+        for mention in self.phrases.find(wording.plain(note), every_word=True)[:100]:
             if len(found) < MOST_WISHES and (wish := self._wish(mention)):
                 found.setdefault(wish.key, wish)
         return list(found.values())

@@ -5,6 +5,7 @@ import pytest
 from recommender.boxes import boxes, suggesting
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.models import Box
+from recommender.steering import reading
 from stylespace.core.jobs.running import finish_owed
 from tests.helpers import Api, export, load
 from tests.recommender.conftest import contents, member, product
@@ -76,6 +77,9 @@ def test_each_thing_understood_is_a_chip_that_can_be_removed(shop, stylist):
         ("I'd love rings or bracelets under $40!", ["no pieces over 40", "rings", "bracelets"]),
         ("Nothing over 25 dollars, silver please", ["no pieces over 25", "silver"]),
         ("under 2 inches 💍", []),
+        ("My budget is $39.99", ["no pieces over 39.99"]),
+        ("I don't want anything over £45", ["no pieces over 45"]),
+        ("Nothing under $50", []),
         ("Quelque chose de doré", []),
     ],
 )
@@ -83,6 +87,32 @@ def test_notes_as_people_write_them(shop, note, understood):
     ask(note)
     assert chips() == understood
     assert listed()
+
+
+CHATTY = {
+    "I love my gold ring but I’d like to try silver now": ["silver"],
+    "I loved the gold hoops, more like that please": ["gold", "hoops"],
+    "The hoops were too heavy": [],
+    "Hoops aren't really my thing, studs please": ["no hoops", "studs"],
+    "Gold doesn't suit me. Silver does": ["no gold", "silver"],
+    "Silver makes my skin itch": ["no silver"],
+    "Rings? No thanks.": ["no rings"],
+    "Rings, no hoops": ["rings", "no hoops"],
+    "Please stop sending rings": ["no rings"],
+    "less gold, more silver": ["no gold", "silver"],
+    "I already have lots of necklaces": ["no necklaces"],
+    "No hoops - gold please": ["no hoops", "gold"],
+    "Please don't send me any more of those really big hoops": ["no hoops"],
+    "I don't like hoops, studs and rings are great": ["no hoops", "studs", "rings"],
+    "I don't have any bracelets yet": ["bracelets"],
+    "I wouldn't say no to gold": ["gold"],
+    "Anything but silver": ["no silver"],
+}
+
+
+def test_a_no_is_heard_in_its_many_forms_and_only_then(shop):
+    read = reading.current().read
+    assert {note: [wish.label for wish in read(note)] for note in CHATTY} == CHATTY
 
 
 def test_a_suggested_box_keeps_the_no_even_against_her_wish_list(shop, stylist):
