@@ -16,6 +16,7 @@ from recommender.boxes import boxes, suggesting
 from recommender.candidates import files, showings
 from recommender.candidates.desk import Desk, picking
 from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
+from recommender.experiments.assigning import arms_of
 from recommender.members import due, events, profiles, taste
 from recommender.members.fit import Fit
 from recommender.models import OPEN, Box, BoxItem, Member
@@ -132,6 +133,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         "notes": member.notes.select_related("user").order_by("-pk")[:10],
         "past": past.select_related("box", "product").order_by("-box_id", "position", "pk")[:12],
         "strategies": STRATEGIES,
+        "arm": arms_of([member]).get(member.pk),
         "panels": panels.render_all(request, member, "member"),
     }
     return render(request, "recommender/member.html", context)

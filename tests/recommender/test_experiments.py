@@ -4,6 +4,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from catalog.taxonomy import index
 from recommender.boxes import suggesting
@@ -15,6 +16,7 @@ from recommender.members import events, profiles
 from recommender.models import Member, Showing
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.running import finish_owed
+from stylespace.demo import experiments as made_up
 from tests.helpers import Api
 from tests.recommender.conftest import member, product
 
@@ -57,6 +59,37 @@ def test_her_arm_holds_wherever_her_list_is_made(shelf, admin):
     assert shown == {(surface, "random-walk") for surface in ("desk", "api", "suggestion")}
     admin.post(f"{Experiment.objects.get().get_absolute_url()}end/")
     assert candidates_for([member()], strategy="popular")[0][0].strategy == "popular"
+
+
+@pytest.mark.parametrize(("arm", "slider"), [(0, True), (1, False)])
+def test_the_desk_offers_only_the_controls_that_her_arm_leaves_free(shelf, admin, arm, slider):
+    def controls():
+        page = admin.get(member().get_absolute_url()).text
+        return 'name="strategy"' in page, 'name="adventure"' in page
+
+    experiment = assigning.start("Walks", ARMS, 100)
+    Assignment.objects.update(arm=arm)
+    assert controls() == (False, slider)
+    assigning.end(experiment)
+    assert controls() == (True, True)
+
+
+def test_an_admin_starts_three_arms_sees_the_report_arrive_and_ends_it(real_shop, new_page):
+    real_shop.load("members", "member\n" + "".join(f"M{n}\n" for n in range(12)))
+    real_shop.python("from stylespace.core import people; people.invite('Buyer', ['admin'])")
+    real_shop.serve()
+    page = new_page(real_shop.sign_in_link("Buyer"))
+    for link in ("Insights", "Experiments", "New experiment"):
+        page.get_by_role("link", name=link, exact=True).click()
+    page.get_by_label("Name").fill("Three ways")
+    page.get_by_label("Second arm: strategy").select_option("popular")
+    page.get_by_label("Third arm: strategy").select_option("random-walk")
+    page.get_by_role("button", name="Start now").click()
+    expect(page.get_by_text("at least 10 members in each arm")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("columnheader", name="Difference")).to_have_count(2)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="End", exact=True).click()
+    expect(page.locator("#report")).not_to_contain_text("running since")
 
 
 def test_the_api_starts_lists_and_ends_one_and_her_record_goes_with_her(shelf):
@@ -112,3 +145,18 @@ def test_an_effect_planted_in_events_is_foretold_and_validates_the_next_experime
     assert "effect: not validated" in page(recent)
     download = stylist.get(f"{recent.get_absolute_url()}?format=csv")
     assert b"expected effect (not validated)" in b"".join(download.streaming_content)
+
+
+def test_the_demo_plants_a_loss_in_its_past_experiment_and_says_so(shelf):
+    random, now, pin = np.random.default_rng(0), timezone.now(), product("pin").pk
+    events.record(
+        events.NewEvent(hers.pk, pin, Kind.LIKED.value, now - timedelta(int(ago)))
+        for hers in crowd(120)
+        for ago in random.choice(200, random.integers(5, 30), replace=False)
+    )
+    made_up.run_two(now)
+    reporting.JOB.work(lambda *_: None)
+    past = Experiment.objects.get(name__contains="made up, with a planted effect")
+    [effect] = past.report["effects"]
+    assert effect["expected"]["sign"] == effect["test"]["observed"]["sign"] == -1
+    assert not past.report["uneven"]
