@@ -20,6 +20,7 @@ from recommender.engine.themes.trends import trends
 from recommender.models import Comment
 from recommender.space import jobs as space_jobs
 from recommender.space import stages
+from recommender.steering.wording import plain
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
@@ -123,7 +124,9 @@ def _asks(said: Said, refusal: bool) -> list[dict[str, Any]]:
     """What many of them name. For a refusal, the stock that matters is what they refuse."""
     finder = phrases.current()
     named = Counter(
-        thing for _, text in said for thing in {(m.meanings, m.denied) for m in finder.find(text)}
+        thing
+        for _, text in said
+        for thing in {(m.meanings, m.denied) for m in finder.find(plain(text))}
     )
     return [
         {"meanings": meanings, "denied": denied and not refusal}

@@ -16,6 +16,7 @@ from recommender.comments.jobs import MODEL
 from recommender.comments.models import Embedding, Reading, Sentence
 from recommender.engine.themes import joining, sentences, sides
 from recommender.models import Comment, Stage
+from recommender.steering.wording import plain
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
@@ -35,7 +36,7 @@ class Part(NamedTuple):
 def _parts(comment: Comment) -> list[Part]:
     texts = sentences.split(comment.text)
     if comment.kind == Comment.Kind.REQUEST:
-        return [Part(text, sentences.gist(text), sides.of_request(text)) for text in texts]
+        return [Part(text, sentences.gist(text), sides.of_request(plain(text))) for text in texts]
     return [Part(text, text, sides.of_feedback(text)) for text in texts]
 
 

@@ -163,6 +163,12 @@ def test_too_few_comments_and_none_are_explained(shop, admin):
     assert export("themes") == []
 
 
+def test_a_no_after_its_subject_is_not_counted_as_demand(shop):
+    say(*["Pearls please"] * 6, *["Pearls are not my thing"] * 7, kind="request")
+    work()
+    assert set(Theme.objects.values_list("side", "comments")) == {("", 6), ("no", 7)}
+
+
 def test_without_the_model_the_page_says_how_to_supply_it(shop, settings, admin, capsys):
     settings.SENTENCE_MODEL = "absent/model"
     say("Lovely.")
