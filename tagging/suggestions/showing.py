@@ -80,7 +80,7 @@ class Suggester:
             for place, found in (("title", said.title), ("description", said.description))
             if (words := _quoted(found[v] for v in found if v in guess.values or not prefill))
         ]:
-            why = ", ".join(quotes)
+            why = quotes[0] if prefill and len(guess.values) == 1 else ", ".join(quotes)
         else:
             why = "from pieces like it"
             why = why if prefill else f"Perhaps {spelled(self.taxonomy, pk, guess.values)}"
