@@ -83,7 +83,8 @@ class Suggester:
             why = quotes[0] if prefill and len(guess.values) == 1 else ", ".join(quotes)
         else:
             why = "from pieces like it"
-            why = why if prefill else f"Perhaps {spelled(self.taxonomy, pk, guess.values)}"
+            perhaps = f"Perhaps {spelled(self.taxonomy, pk, guess.values)}" * bool(guess.values)
+            why = why if prefill else perhaps
         return Suggestion(
             attribute=pk,
             values=guess.values,
