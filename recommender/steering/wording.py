@@ -11,6 +11,7 @@ _TURNED_DOWN = (
     rf"(?: is| are|'s)?(?: just| really)?{_NOT} {_REALLY}(?:for me|me|my (?:thing|style|taste))\b"
     rf"| (?:just )?do(?:es)?{_NOT} {_REALLY}(?:suit|work for|agree with)"
     r"| (?:makes?|turns?) (?:me|my \w+) (?:itch|sore|green|red)\w*| irritates?| gives? me a rash"
+    r"| (?:is|are) a no\b"
     r"|\s?[?:,–—-]\s?no(?:,? thank(?:s| you))?(?=\s*(?:[.,;!\n]|$))"
 )
 _PRAISED = r"(?:is|are|would be) (?:fine|great|good|ok|okay|better|lovely)\b"
@@ -18,6 +19,7 @@ _RULES = [
     # What sounds like a no, and is none.
     (rf"\b(?:would{_NOT}|wo{_NOT}|never) say no to|\bnot sure\b|\bunless\b", ","),
     (rf"\b(?:do{_NOT} (?:have|own)|(?:have{_NOT}|never) (?:tried|had|owned))\b", ","),
+    (rf"\b(?:(?:ca|do|wo){_NOT}|cannot|never) stop\b|\bcould{_NOT} be\b", ","),
     # A no that comes after its subject.
     (rf"{_START}({_WORDS})(?:{_TURNED_DOWN})", r" no \1,"),
     (r"\b(\w+) allergy\b(?! to)", r"no \1,"),
@@ -37,7 +39,7 @@ _RULES = [
 ]
 _COMPILED = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _RULES]
 _HERS = re.compile(
-    r"\b(?:(?<!n't )(?<!not )(?:love|like|adore|wear|with|match) my"
+    r"\b(?:(?<!n't )(?<!not )(?<!'d )(?<!would )(?:love|adore|with|match) my"
     rf"|(?:loved|liked|adored) (?:my|the|those|that))\b{_REST}",
     re.IGNORECASE,
 )

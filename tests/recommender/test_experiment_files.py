@@ -86,3 +86,9 @@ def test_the_page_and_the_api_say_first_that_it_failed(stylist):
     assert page.index("failed its back-test") < page.index("effect: not validated")
     report = Api("stylist").client.post("/api/v1/experiments/analysis/", form()).json()
     assert report["back_tests"][0]["verdict"] == "failed" and not report["validated"]
+
+
+def test_the_command_warns_of_an_uneven_split(run):
+    assert "uneven" not in run(table(), table(2))[1]
+    lopsided = table(2).replace("new", "old", 100)
+    assert "uneven: 300 in “old”, 100 in “new”" in run(table(), lopsided)[1]

@@ -106,6 +106,11 @@ CHATTY = {
     "I don't like hoops, studs and rings are great": ["no hoops", "studs", "rings"],
     "I don't have any bracelets yet": ["bracelets"],
     "I wouldn't say no to gold": ["gold"],
+    "I can't stop wearing hoops": ["hoops"],
+    "I couldn't be happier with the studs": ["studs"],
+    "I'd love my next box to have gold hoops": ["gold", "hoops"],
+    "I like my rings in silver": ["rings", "silver"],
+    "Rings are a no for me": ["no rings"],
     "Anything but silver": ["no silver"],
 }
 

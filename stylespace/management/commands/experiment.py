@@ -46,4 +46,7 @@ class Command(ShopCommand):
         standing = f"{'Validated' if report['validated'] else 'Not validated'}. {report['why']}"
         for line in (*(report["failures"] or [standing]), *report["notes"]):
             self.say(line)
+        if report["uneven"]:
+            sizes = ", ".join(f"{arm['members']:,} in “{arm['name']}”" for arm in report["arms"])
+            self.say(f"The split is uneven: {sizes}. Unless planned, the figures may mislead.")
         self.write_csv(csv_lines(files.HEADER, files.rows(report)))
