@@ -46,7 +46,8 @@ def _read(table: Table) -> list[_Record]:
 
     def read(row: Row) -> None:
         product = products.read(row)
-        attribute, tagger, value = (row.name(name, required=True) for name in HEADER[1:4])
+        attribute, tagger = row.name("attribute", True), row.code("tagger", (User, "username"))
+        value = row.name("value", required=True)
         if len(tagger) > people.NAME_CHARACTERS:
             raise BadCell("tagger", f"It is longer than {people.NAME_CHARACTERS} characters.")
         about, reason = row.name("about"), reasons[row.choice("reason", _REASONS) or "imported"]

@@ -1,6 +1,5 @@
 """A zip of photos named by sku: R100.jpg, R100-2.jpg, R100_side.png or R100/any.jpg."""
 
-import io
 import re
 import zipfile
 from collections import Counter
@@ -14,8 +13,8 @@ from catalog.files.skus import Skus
 from catalog.models import Photo
 from stylespace.core import bulk, images, limits
 from stylespace.core.errors import Refused
+from stylespace.core.tables import zips
 from stylespace.core.tables.kinds import ImportKind
-from stylespace.core.tables.reading import ZIP_DAMAGE
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import Layout, Source, Table
 
@@ -32,18 +31,15 @@ class _Entry:
         try:
             with self.archive.open(self.name) as file:
                 return images.read_limited(file)
-        except ZIP_DAMAGE as error:
+        except zips.DAMAGE as error:
             raise Refused(f"It cannot be unpacked ({error}).") from None
 
 
 def _open(data: bytes) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except ZIP_DAMAGE:
+        return zips.open_zip(data, limits.ZIP_BYTES)
+    except zips.DAMAGE:
         raise Refused("Photos are imported as a zip file, and this is not one.") from None
-    if sum(entry.file_size for entry in archive.infolist()) > limits.ZIP_BYTES:
-        raise Refused(f"The zip unpacks to more than {limits.ZIP_BYTES >> 30} GB. Split it.")
-    return archive
 
 
 def _unpack(data: bytes) -> Source:

@@ -10,6 +10,10 @@ from stylespace.core.tables.table import BadCell, Row, ruined
 HEADINGS = "sku|product sku|product id|product code|item number|item id|product|handle"
 
 
+def read_sku(row: Row) -> str:
+    return row.code("sku", (Product, "sku"))
+
+
 def ruined_cause(sku: str) -> str:
     return (
         f"A spreadsheet has turned this code into the number {sku}, and lost its last digits. "
@@ -45,7 +49,7 @@ class Skus:
             )
 
     def read(self, row: Row) -> int:
-        sku = row.name("sku", required=True)
+        sku = read_sku(row)
         if ruined(sku) and sku not in self.exact:
             raise BadCell("sku", ruined_cause(sku))
         if pk := self.find(sku):

@@ -70,7 +70,7 @@ def _read(table: Table) -> list[Listed]:
     products, outfits = skus.Skus(), dict[str, Listed]()
 
     def read(row: Row) -> None:
-        name, product = row.name("outfit", required=True), products.read(row)
+        name, product = row.code("outfit", (Outfit, "name")), products.read(row)
         own = outfits.setdefault(name, Listed(row.number, name, set())).products
         if len(own) == PIECES and product not in own:
             raise BadCell("outfit", f"“{name}” has more than {PIECES} pieces.")

@@ -47,7 +47,7 @@ class _EventRecord(NamedTuple):
 
 
 def read_code(row: Row) -> str:
-    code = row.name("member", required=True)
+    code = row.code("member", (Member, "code"))
     if ruined(code):
         raise BadCell("member", skus.ruined_cause(code))
     return intern(code)

@@ -1,12 +1,15 @@
-"""The sizes past which input is refused. docs/files.md and docs/api.md state them."""
+"""The sizes past which input is refused. docs/limits.md states them."""
 
 FILE_BYTES = 200 * 2**20
 ROWS = 3_000_000
 COLUMNS = 1_000
 CELL_CHARACTERS = 200_000
+ROW_CHARACTERS = 2_000_000
 WORKBOOK_BYTES = 500 * 2**20  # once unpacked
+WORKBOOK_CELLS = 20_000_000  # from A1 to the farthest, over all sheets
 VARIANTS = 2_048  # of one product, as at Shopify
 ZIP_BYTES = 2 * 2**30  # once unpacked
+ZIP_ENTRIES = 100_000
 XML_DEPTH = 20
 NAME_CHARACTERS = 255
 URL_CHARACTERS = 2_000

@@ -98,8 +98,6 @@ def furnish():
     api("post", f"products/{first.sku}/flags/", attribute=asked.pk, note="Too dull.")
     Ruling.objects.create(product=second, attribute=asked, values=(), user=admin)
     api("post", "catalogue/status/", skus=[Product.objects.last().sku], status="draft")
-    arms = [{"strategy": "popular", "share": 50}, {"strategy": "auto", "share": 50}]
-    api("post", "experiments/", name="Trial", arms=arms)
     importing.upload("products", ContentFile(b"sku\nA\n", "stock.csv"), admin)
     board = photos.add(member, io.BytesIO(picture(size=(200, 200))))
     photos.draw(board, dict(zip(EDGES, (0.1, 0.1, 0.9, 0.9), strict=True)))

@@ -9,9 +9,11 @@ from defusedxml.ElementTree import ParseError, iterparse
 
 from catalog.files.products import records
 from catalog.files.products.records import ProductRecord
-from catalog.products import plain_size
+from catalog.files.skus import read_sku
+from catalog.models import Product
 from stylespace.core import limits
 from stylespace.core.errors import Refused
+from stylespace.core.tables.reading import check_rows
 from stylespace.core.tables.table import Layout, Row, Source, Table
 
 _AVAILABLE = {"in-stock": True, "limited-availability": True} | dict.fromkeys(
@@ -23,6 +25,7 @@ def unpack(data: bytes) -> Source | None:
     """An XML feed as a table with a row for each item."""
     if not re.match(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<", data):
         return None
+    check_rows(data.count(b"<item>") + data.count(b"<entry>"))
     items, depth = [], 0
     try:
         for event, element in iterparse(io.BytesIO(data.lstrip()), ("start", "end")):
@@ -35,6 +38,7 @@ def unpack(data: bytes) -> Source | None:
                 for child in sorted(element, key=lambda child: "google" not in child.tag):
                     item[child.tag.rpartition("}")[2]].append("".join(child.itertext()).strip())
                 items.append(item)
+                check_rows(len(items))
                 element.clear()
     except (ParseError, LookupError, ValueError, DefusedXmlException) as error:
         raise Refused(f"It is not XML that can be read ({error}).") from None
@@ -43,14 +47,14 @@ def unpack(data: bytes) -> Source | None:
     header = list(dict.fromkeys(["availability", *(name for item in items for name in item)]))
     header = header[: limits.COLUMNS]
     rows = [
-        ["\n".join(item[name][: None if "image" in name else 1]) for name in header]
+        ["\n".join(item.get(name, ())[: None if "image" in name else 1]) for name in header]
         for item in items
     ]
     return lambda: [header, *rows]
 
 
 def _sku(row: Row) -> str:
-    return row.name("item group") or row.name("sku", required=True)
+    return row.code("item group", (Product, "sku"), required=False) or read_sku(row)
 
 
 def _read(row: Row, record: ProductRecord) -> None:
@@ -65,7 +69,7 @@ def _read(row: Row, record: ProductRecord) -> None:
     if table.has("category", "fallback category"):
         own, standard = (records.leaf(row.name(n)) for n in ("category", "fallback category"))
         record.fields["category"] = own or standard
-    variant = records.present(row, size=lambda name: plain_size(row.name(name)), colour=row.name)
+    variant = records.present(row, size=lambda name: records.read_size(row, name), colour=row.name)
     variant["sku"] = row.name("sku") if row.name("item group") else ""
     if table.has("price"):
         variant["price"] = records.read_selling_price(row, "sale dates")

@@ -55,7 +55,7 @@ def _refuse_remarks(row: Row, sku: str) -> None:
 
 
 def _read_all(table: Table) -> list[ProductRecord]:
-    products = records.gather(table, lambda row: row.name("sku", required=True), _read)
+    products = records.gather(table, skus.read_sku, _read)
     exported = all(map(table.has, HEADER))
     for product in products:
         product.exported = exported

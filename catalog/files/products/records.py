@@ -107,7 +107,7 @@ def sort_options(options: list[tuple[str, str]]) -> Fields:
     for name, value in options:
         slot = option_field(name)
         if slot != "options" and not found[slot]:
-            found[slot] = plain_size(value) if slot == "size" else value
+            found[slot] = _checked_size(value) if slot == "size" else value
         elif value:
             others.append(f"{name}: {value}" if name else value)
     return found | {"options": "; ".join(sorted(others))[: limits.NAME_CHARACTERS]}
@@ -172,7 +172,10 @@ def read_stock(row: Row, name: str = "stock") -> int | None:
 
 
 def read_size(row: Row, name: str = "size") -> str:
-    size = row.name(name)
+    return _checked_size(row.name(name), name)
+
+
+def _checked_size(size: str, name: str = "size") -> str:
     if re.fullmatch(
         r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|\d{4}-\d\d-\d\d.*", size
     ):

@@ -55,7 +55,12 @@ class HasRole(BasePermission):
 class Pages(PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
-    max_page_size = limits.PAGE_SIZE
+
+    def get_page_size(self, request: Request) -> int | None:
+        """A shorter page than was asked for could be taken for the last."""
+        if ((size := super().get_page_size(request)) or 0) > limits.PAGE_SIZE:
+            raise Refused(f"“page_size” is {limits.PAGE_SIZE} at most. Follow “next” for the rest.")
+        return size
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -12,6 +12,7 @@ from django.utils import timezone
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 _NUMERIC = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001  A serial number has no zone.
+_EARLIEST, _LATEST = datetime(1901, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 _UNLIKE = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 
 
@@ -42,10 +43,10 @@ def parse_moment(text: str, column_order: Callable[[], str], told: bool = False)
     if not told and re.match(r"\d\d-\d\d-\d\d(?!\d)", plain):
         raise ValueError(f"“{plain}” could have the year first or last. Write it as YYYY-MM-DD.")
     moment = _unambiguous(plain) or _spelled(plain, column_order)
-    if not 1900 < moment.year < 2200:
-        raise ValueError(f"“{plain}” is not a date of our time.")
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=timezone.get_default_timezone())
+    if not _EARLIEST <= moment < _LATEST:
+        raise ValueError(f"“{plain}” is not a date of our time.")
     return moment.astimezone(UTC)
 
 

@@ -36,6 +36,9 @@ class _SentTable(Table):
         super().__init__(list, 0, header, kind.layouts[0], places, Spelling(decimal="point"))
         self.sent = sent
 
+    def unfloated(self, field: str, name: str, *_: Any) -> str:
+        return name  # A program's ids are exact.
+
     def rows(self) -> Iterator[Row]:
         return (_SentRow(self, number, row) for number, row in enumerate(self.sent))
 

@@ -3,26 +3,24 @@
 import csv
 import io
 import re
-import zipfile
-import zlib
+from collections import deque
 from collections.abc import Iterator, Sequence
-from datetime import date
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
-from python_calamine import CalamineError, CalamineWorkbook
 
 from stylespace.core import limits
 from stylespace.core.errors import Refused
 from stylespace.core.names import words
+from stylespace.core.tables import workbooks, zips
 from stylespace.core.tables.numbers import Exact
 from stylespace.core.tables.table import SPELLING_CHOICES, Layout, Source, Spelling, Table
 
 HEADER_WITHIN = 50
 SEPARATORS = ",;\t|"
-ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
 
@@ -52,16 +50,36 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
     return str(match), match.encoding
 
 
+def _as_utf8(data: bytes, encoding: str) -> tuple[bytes, str]:
+    """UTF-8 is checked piece by piece: as one text, a single emoji makes it four times as large."""
+    if not encoding:
+        with suppress(UnicodeDecodeError):
+            pieces = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+            deque(iter(partial(pieces.read, 2**20), ""), maxlen=0)
+            return data, "utf_8"
+    text, encoding = decode(data, encoding)
+    return text.encode(errors="replace"), encoding
+
+
+def check_rows(count: int) -> None:
+    if count > limits.ROWS:
+        raise Refused(f"The file has more than {limits.ROWS:,} rows. Split it.")
+
+
 def open_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook_table(data, layouts, spelling)
-    text, encoding = decode(data, spelling.encoding)
-    if not text.strip():
+    utf8, encoding = _as_utf8(data, spelling.encoding)
+    if re.fullmatch(rb"(\xef\xbb\xbf)?\s*", utf8):
         raise Refused("The file is empty.")
-    utf8 = text.encode()  # A quarter of the memory that StringIO would take.
+    if b'"' not in utf8:  # Each line is then a row, and counting them is far quicker.
+        check_rows(utf8.count(b"\n"))
     table = find_table([partial(_csv_rows, utf8, mark) for mark in SEPARATORS], layouts, spelling)
-    if not encoding.startswith("utf") and (odd := re.search(r"[^\0-\x7f]", text)):
-        sample = " ".join(text[max(odd.start() - 20, 0) : odd.end() + 20].split())
+    # A first pass that only splits the cells refuses a file in a fraction of the time.
+    check_rows(sum(1 for _ in islice(table.source(), limits.ROWS + 1)))
+    if not encoding.startswith("utf") and (odd := re.search(rb"[^\0-\x7f]", utf8)):
+        around = utf8[max(odd.start() - 20, 0) : odd.end() + 22].decode(errors="ignore")
+        sample = " ".join(around.split())
         table.note(
             f"The file is not UTF-8. Read as “{SPELLING_CHOICES['encoding'][encoding]}”, it says "
             f"“…{sample}…”. If that looks wrong, name its encoding (--encoding)."
@@ -133,11 +151,21 @@ def _places(header: list[str], layout: Layout) -> dict[str, int]:
 
 
 def _csv_rows(utf8: bytes, separator: str) -> Iterator[list[str]]:
-    lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", newline="")
-    count = 0
+    file = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", newline="")
+    count = taken = 0
+
+    def lines() -> Iterator[str]:  # The reader would build a row of any number of cells.
+        nonlocal taken
+        while line := file.readline(limits.ROW_CHARACTERS + 1):
+            if (taken := taken + len(line)) > limits.ROW_CHARACTERS:
+                raise Refused(
+                    f"row {count + 1}: it is longer than {limits.ROW_CHARACTERS:,} characters."
+                )
+            yield line
+
     try:
-        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            count += 1
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
+            count, taken = count + 1, 0
             yield cells
     except csv.Error as error:
         cause = (
@@ -150,47 +178,27 @@ def _csv_rows(utf8: bytes, separator: str) -> Iterator[list[str]]:
 
 def _workbook_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
     try:
-        workbook = CalamineWorkbook.from_filelike(_with_errors_as_text(data))
-        sheets = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for name in workbook.sheet_names
-        }
-    except (CalamineError, *ZIP_DAMAGE) as error:
+        if data.startswith(b"PK"):
+            zips.open_zip(data, limits.WORKBOOK_BYTES)
+        sheets = workbooks.read(data)
+    except zips.DAMAGE as error:
         raise Refused(f"It is not a workbook that can be read ({error}).") from None
-    sources = {name: partial(_sheet_rows, rows) for name, rows in sheets.items() if rows}
+    except MemoryError:
+        raise Refused(
+            f"The workbook is too large: over {limits.WORKBOOK_CELLS:,} cells, or far more text "
+            "than its size suggests. Delete any stray cells far from the table, or save it as CSV."
+        ) from None
+    sources = {name: partial(_sheet_rows, rows) for name, rows in sheets.items()}
     if not sources:
         raise Refused("The workbook is empty.")
     table = find_table(list(sources.values()), layouts, spelling)
+    check_rows(max(map(len, sheets.values())))
     if len(sources) > 1:
         name = next(name for name, source in sources.items() if source is table.source)
         table.note(f"Only the sheet “{name}” is read. Import other sheets as files of their own.")
     return table
 
 
-def _with_errors_as_text(data: bytes) -> io.BytesIO:
-    """calamine reads #REF! and the like as empty cells, which would wipe a price or a stock."""
-    if not data.startswith(b"PK"):
-        return io.BytesIO(data)
-    original, mended = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
-    if sum(entry.file_size for entry in original.infolist()) > limits.WORKBOOK_BYTES:
-        raise Refused(f"The workbook unpacks to over {limits.WORKBOOK_BYTES >> 20} MB.")
-    with zipfile.ZipFile(mended, "w") as copy:
-        for name in dict.fromkeys(original.namelist()):
-            copy.writestr(
-                name, re.sub(rb' t="e"(?=[^<>]{0,200}>)', b' t="str"', original.read(name))
-            )
-    mended.seek(0)
-    return mended
-
-
-def _sheet_rows(rows: Sequence[Sequence[object]]) -> Iterator[list[str]]:
-    return ([_cell_text(cell) for cell in cells] for cells in rows)
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        # A spreadsheet keeps 15 digits, so a longer code comes out visibly ruined, as it is.
-        return Exact(f"{cell:.15G}")
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
+def _sheet_rows(rows: Sequence[Sequence[str | float]]) -> Iterator[list[str]]:
+    # A spreadsheet keeps 15 digits, so a longer code comes out visibly ruined, as it is.
+    return ([c if isinstance(c, str) else Exact(f"{c:.15G}") for c in cells] for cells in rows)

@@ -11,14 +11,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from django.db.models import Model
+
 from stylespace.core import limits
-from stylespace.core.errors import Refused
 from stylespace.core.names import name_key, tidy
 from stylespace.core.tables import dates, numbers
 from stylespace.core.tables.report import Problem, Report
 from stylespace.core.tables.writing import unguard
 
 T = TypeVar("T")
+Column = tuple[type[Model], str]
 Source = Callable[[], Iterable[Sequence[str]]]  # Gives every row from the top, as often as asked.
 
 SPELLING_CHOICES = {
@@ -40,6 +42,7 @@ SPELLING_CHOICES = {
 _INVISIBLE = " \t\r\n\xa0\u200b\u2060\ufeff\u3000\x1a"
 _SHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#ERROR!"})
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
+_FLOATED = re.compile(r"(0|[1-9][0-9]*)\.00?")
 _RUINED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 
 
@@ -99,6 +102,7 @@ class Table:
         )
         self.decimal_mark = cache(self._decimal_mark)
         self.date_order = cache(self._date_order)
+        self._true_ids: dict[str, set[str] | None] = {}
         self.moments: dict[str, datetime] = {}
 
     def has(self, *fields: str) -> bool:
@@ -108,8 +112,6 @@ class Table:
         """Every row below the header, less empty ones and repeats of the header."""
         header = list(self.header)
         for number, cells in enumerate(self.source(), 1):
-            if number > limits.ROWS:
-                raise Refused(f"The file has more than {limits.ROWS:,} rows. Split it.")
             if number <= self.header_row or not "".join(cells).strip(_INVISIBLE + "`"):
                 continue
             alike = header[0] in cells[0]
@@ -143,6 +145,18 @@ class Table:
 
     def heading(self, field: str) -> str:
         return self.header[self.places[field]] if field in self.places else field
+
+    def unfloated(self, field: str, name: str, whole: str, stored: Column) -> str:
+        """12.0 stays as it is if the shop has that id, or if the column has the likes of 12.1."""
+        if field not in self._true_ids:
+            dotted = any(re.fullmatch(r"\d+\.\d*[1-9]\d*", row.raw(field)) for row in self.rows())
+            model, column = stored
+            ids = model._default_manager.values_list(column, flat=True)
+            self._true_ids[field] = None if dotted else set(ids)
+        if (true := self._true_ids[field]) is None or name in true:
+            return name
+        self.note(f"In “{self.heading(field)}”, ids such as 12.0 are read as 12.")
+        return whole
 
     def _decimal_mark(self, field: str) -> str:
         chosen = {"point": ".", "comma": ","}.get(self.spelling.decimal)
@@ -199,6 +213,13 @@ class Row:
         name = tidy(self.text(field, limits.NAME_CHARACTERS))
         if required and not name:
             raise BadCell(field, "It is empty.")
+        return name
+
+    def code(self, field: str, stored: Column, required: bool = True) -> str:
+        """An id. A program that took the column for numbers writes 12 as 12.0."""
+        name = self.name(field, required)
+        if "." in name and (floated := _FLOATED.fullmatch(name)):
+            return self.table.unfloated(field, name, floated[1], stored)
         return name
 
     def choice(self, field: str, meanings: Mapping[str, T]) -> T | None:

@@ -33,6 +33,8 @@ class Command(ShopCommand):
             checked = importing.check_path(kind, file, spelling)
         except Refused as refusal:
             raise Refused(printable(f"{file}: {refusal}")) from None
+        except MemoryError:
+            raise Refused(f"{file}: there is not enough memory to check it. Split it.") from None
         report = checked.table.report
         self.describe(file, report, options["dry_run"])
         if report.bad and not options["skip_invalid"]:

@@ -113,3 +113,20 @@ def test_an_error_cell_in_a_workbook_is_no_empty_cell():
     book.active.append(["A", "#REF!"])
     book.save(buffer)
     assert "“#REF!” is not a number" in problems("products", buffer.getvalue())[0]
+
+
+def test_ids_that_a_program_took_for_numbers_are_the_same_ids():
+    load("products", "sku\n7.0\n8\n")
+    load("outfits", "outfit,sku\n1,7\n1.0,8.0\n")
+    report = load("events", "member,sku,kind,at\n3.0,7.0,liked,2026-01-02\n3,8,liked,2026-01-02\n")
+    load("votes", "sku,attribute,tagger,value\n7,Karat,5.0,9.0\n8,Karat,5,9.0\n")
+    assert "In “member”, ids such as 12.0 are read as 12." in report.notes
+    assert export("outfits", "outfit", "sku") == [("1", "7"), ("1", "8")]
+    assert export("members", "member") == [("3",)]
+    assert export("votes", "tagger", "value") == [("5", "9.0")] * 2
+
+
+def test_an_id_that_really_ends_in_point_zero_is_kept():
+    load("products", "sku\n2.0\n2.1\n")
+    load("products", "sku,title\n2.0,Cuff\n")
+    assert export("products", "sku", "title") == [("2.0", "Cuff"), ("2.1", "")]
