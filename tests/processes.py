@@ -7,12 +7,13 @@ import secrets
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -107,14 +108,14 @@ class RealShop:
     def keep_log(self):
         """Returns a list that the standard error of what is started from now on is added to."""
         lines, (source, self.errors) = [], os.pipe()
-        threading.Thread(target=lambda: any(map(lines.append, open(source))), daemon=True).start()  # noqa: SIM115
+        threading.Thread(target=lines.extend, args=[os.fdopen(source)], daemon=True).start()
         return lines
 
     def workers(self):
         """The queue of each worker that is alive, by process id."""
         started = [process.pid for process in self.running if process.poll() is None]
         found = {}
-        for pid in [*started, *(child for pid in started for child in children(pid))]:
+        for pid in [*started, *(child for parent in started for child in children(parent))]:
             with suppress(OSError, ValueError):
                 words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
                 found[pid] = words[words.index("--queue") + 1]
@@ -127,6 +128,19 @@ class RealShop:
         eventually(lambda: process.poll() is not None or listening(self.port), 120)
         assert process.poll() is None, "The server did not start."
         return process
+
+    def connect(self):
+        if url := self.environment.get("DATABASE_URL"):
+            import psycopg
+
+            return closing(psycopg.connect(url, autocommit=True))
+        return closing(sqlite3.connect(self.folder / "data/shop.sqlite3", 30, isolation_level=None))
+
+    def rows(self, query):
+        """Straight from the database, without the second that starting Django takes."""
+        with self.connect() as connection:
+            cursor = connection.execute(query)
+            return cursor.fetchall() if cursor.description else []
 
     def sign_in_link(self, name):
         code = "from stylespace.core import links, people"
@@ -175,7 +189,7 @@ def redis_server(port, started=lambda process: None):
 
 
 @contextmanager
-def postgres_server(folder):
+def postgres_server(folder, fsync=False):
     """Yields a function that makes an empty database and returns its URL.
 
     Within its `crashed()`, the server is down, as after a power cut.
@@ -189,7 +203,7 @@ def postgres_server(folder):
     initdb = [find_program("initdb"), "-D", folder, "-U", "shop", "-A", "trust", "-E", "UTF8", "-N"]
     subprocess.run(initdb, check=True, **options)
     control = [find_program("pg_ctl"), "-D", folder, "-w"]
-    listen = f"-p {port} -h 127.0.0.1 -k '' -c fsync=off"
+    listen = f"-p {port} -h 127.0.0.1 -k '' -c fsync={fsync}"
     start = [*control, "-o", listen, "-l", f"{folder}/log", "start"]
     stop = [*control, "-m", "immediate", "stop"]
     subprocess.run(start, check=True, **options)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from recommender.candidates.lists import Candidate
 from recommender.models import Member, Showing
+from stylespace.core.outages import is_outage
 
 SAME_VISIT = timedelta(minutes=30)
 STANDS = timedelta(hours=24)
@@ -17,7 +19,13 @@ def record(member: Member, candidates: Sequence[Candidate], surface: str) -> Non
     products = [candidate.product for candidate in candidates]
     last = member.showings.filter(surface=surface, at__gt=timezone.now() - SAME_VISIT).last()
     if products and not (last and last.products == products):
-        member.showings.create(surface=surface, strategy=candidates[0].strategy, products=products)
+        try:
+            member.showings.create(
+                surface=surface, strategy=candidates[0].strategy, products=products
+            )
+        except OperationalError as error:  # On a full disk her list is still worth showing.
+            if connection.in_atomic_block or not is_outage(error):
+                raise
 
 
 def place_of(member: Member, product: int) -> tuple[int | None, str]:

@@ -17,7 +17,7 @@ from stylespace.core.outages import is_outage
 
 SWEEP_SECONDS = 0.2
 UNANSWERED_SWEEPS = 5
-BROKER_PAUSE_SECONDS = 10
+BROKER_PAUSE_SECONDS = 5
 log = logging.getLogger(__name__)
 _working, _nudging = threading.Lock(), threading.Lock()
 
