@@ -90,10 +90,14 @@ class Watch:
         for name in (name for name in after if after[name] != self.before[name]):
             field: Any = self.model._meta.get_field(name)
             label = str(getattr(field, "verbose_name", name))
-            if field.is_relation or name == "password" or (private and not field.choices):
+            old, new = self.before[name], after[name]
+            of_ids = field.is_relation or isinstance(new, dict | tuple)
+            if of_ids or name == "password" or (private and not field.choices):
                 yield label
+            elif isinstance(new, bool):
+                yield f"{label}: {'no → yes' if new else 'yes → no'}"
             else:
-                yield worded_change(label, self.before[name], after[name])
+                yield worded_change(label, old, new)
 
 
 @receiver(post_save)

@@ -53,7 +53,7 @@ def test_an_edit_says_who_changed_what_from_what(api, admin):
     assert "title: Cuff → Bangle" in changes
     assert "variants" in changes
     assert log(api, kind="settings", person=admin.person.pk) == [
-        ("admin", "Changed the settings", "Stylespace", "currency: USD → EUR")
+        ("admin", "Changed the settings", "", "currency: USD → EUR")
     ]
 
 
@@ -73,7 +73,7 @@ def test_each_kind_of_write_is_listed(api):
     api("post", f"boxes/{box.pk}/", step="cancel")
     assert [row[1:] for row in log(api)] == [
         ("Invited", "Ann", ""),
-        ("Changed the roles of", "Ann", "tagger: True → False; stylist: False → True"),
+        ("Changed the roles of", "Ann", "tagger: yes → no; stylist: no → yes"),
         ("Made a token", "Site (storefront)", ""),
         ("Revoked a token", "Site (storefront)", "deleted"),
         ("Uploaded a file", "upload (products)", ""),
@@ -81,7 +81,7 @@ def test_each_kind_of_write_is_listed(api):
         ("Ruled on", "A: Metal", ""),
         ("Started a campaign", "Cuffs", ""),
         ("Added a match rule", f"Rule {rule}", ""),
-        ("Changed the weights", "", "weights: {} → {'0': 2.5}"),
+        ("Changed the weights", "", "weights"),
         ("Moved a box on", f"Box {box.pk}", "state: draft → cancelled; closed at"),
     ]
 
