@@ -9,7 +9,14 @@ from django.urls import URLResolver, get_resolver
 
 # What the id after each of these words is the id of.
 _IDS = {
-    "people": "core.User",
+    **dict.fromkeys(["people", "password", "sign-in"], "core.User"),
+    "tokens": "core.Token",
+    "photos": "catalog.Photo",
+    "duplicates": "catalog.Duplicate",
+    "changes": "catalog.Change",
+    "rulings": "tagging.Ruling",
+    "pieces": "recommender.BoardPiece",
+    "items": "recommender.BoxItem",
     "imports": "core.Import",
     "outfits": "recommender.Outfit",
     "members": "recommender.Member",
@@ -35,10 +42,16 @@ _NAMED = {
 }
 
 
-def patterns(resolver=None, start="/"):
+def views(resolver=None, start="/"):
     for entry in (resolver or get_resolver()).url_patterns:
         path = start + str(entry.pattern)
-        yield from patterns(entry, path) if isinstance(entry, URLResolver) else [path]
+        yield from (
+            views(entry, path) if isinstance(entry, URLResolver) else [(path, entry.callback)]
+        )
+
+
+def patterns():
+    return [path for path, _ in views()]
 
 
 def _choices(before, name):

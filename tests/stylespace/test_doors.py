@@ -14,7 +14,7 @@ from drf_spectacular.generators import SchemaGenerator
 from stylespace.core import tokens
 from stylespace.core.models import User
 from stylespace.core.tables.kinds import EXPORTS
-from tests.stylespace.addresses import ROUTES, api_methods, existing, filled, furnish
+from tests.stylespace.furnishing import ROUTES, api_methods, existing, filled, furnish
 
 STAFF = ("admin", "stylist", "tagger")
 READS, WRITES = ("GET", "HEAD"), ("POST", "PUT", "PATCH", "DELETE")

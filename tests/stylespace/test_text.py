@@ -20,7 +20,7 @@ from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Stamp
 from stylespace.core.tables.kinds import EXPORTS
 from tests.helpers import check, export, export_text, load
-from tests.stylespace.addresses import ROUTES, existing, furnish
+from tests.stylespace.furnishing import ROUTES, existing, furnish
 
 ODD = "=1+1\"' onx=1><x-y>{{7}}\r\n@a\u202eשלום"
 # Text fields that hold nothing that a person typed.

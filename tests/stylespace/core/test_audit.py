@@ -12,7 +12,7 @@ from stylespace.core.audit import actions
 from stylespace.core.audit.watching import Watch
 from stylespace.core.models import Entry
 from tests.helpers import Api, load
-from tests.stylespace.addresses import ROUTES, api_methods
+from tests.stylespace.furnishing import ROUTES, api_methods
 
 
 @pytest.fixture

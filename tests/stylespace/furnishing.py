@@ -3,9 +3,7 @@
 import io
 import re
 
-from django.apps import apps
 from django.core.files.base import ContentFile
-from django.urls import URLResolver, get_resolver
 
 from catalog.duplicates.models import Duplicate
 from catalog.models import Attribute, Product
@@ -17,43 +15,10 @@ from stylespace.core import people
 from stylespace.core.tables import importing
 from stylespace.demo import shop
 from tagging.models import Proposal, Ruling
+from tests import addresses
 from tests.helpers import Api, picture
 
-# What an id counts, by the words before it. The first that fits is taken.
-_IDS = {
-    "(members|boards)/photos": "recommender.BoardPhoto",
-    "pieces": "recommender.BoardPiece",
-    "photos": "catalog.Photo",
-    "people|password|sign-in": "core.User",
-    "tokens": "core.Token",
-    "imports": "core.Import",
-    "catalogue|tag|tiles|^review": "catalog.Product",
-    "categories": "catalog.Category",
-    "duplicates": "catalog.Duplicate",
-    "changes": "catalog.Change",
-    "values": "catalog.Value",
-    r"taxonomy|attributes|suggestions|agreement|review|review/\d+": "catalog.Attribute",
-    "campaigns": "tagging.Campaign",
-    "rulings": "tagging.Ruling",
-    "proposals": "tagging.Proposal",
-    "members": "recommender.Member",
-    "boxes": "recommender.Box",
-    "items": "recommender.BoxItem",
-    "rules": "recommender.MatchRule",
-    "outfits": "recommender.Outfit",
-    "themes": "recommender.Theme",
-    "experiments": "recommender.Experiment",
-}
-
-
-def _routes(resolver, start=""):
-    for entry in resolver.url_patterns:
-        route = start + str(entry.pattern)
-        nested = isinstance(entry, URLResolver)
-        yield from _routes(entry, route) if nested else [(route, entry.callback)]
-
-
-ROUTES = dict(_routes(get_resolver()))
+ROUTES = {route[1:]: view for route, view in addresses.views()}
 
 
 def api_methods(view):
@@ -65,27 +30,10 @@ def filled(route, value="1"):
     return "/" + re.sub("<[^>]+>", value, route)
 
 
-def _first(label):
-    return apps.get_model(label).objects.order_by("pk").first()
-
-
 def existing(route):
     """The address of a thing in the furnished shop."""
-    while found := re.search(r"<\w+:(\w+)>", route):
-        before, product = route[: found.start()], _first("catalog.Product")
-        value = {
-            "sku": product.sku,
-            "member": _first("recommender.Member").code,
-            "digest": Product.objects.exclude(cover="").first().cover,
-            "size": "thumb",
-            "token": "spent",
-            "name": "imports" if "jobs" in before else "taxonomy",
-        }.get(found[1])
-        value = value or next(
-            _first(m).pk for w, m in _IDS.items() if re.search(f"({w})/$", before)
-        )
-        route = f"{before}{value}{route[found.end() :]}"
-    return f"/{route}"
+    route = route.replace("<slug:name>", "imports" if "jobs" in route else "taxonomy")
+    return addresses.filled(f"/{route}".replace("<str:token>", "spent"))[0]
 
 
 def furnish():
