@@ -148,6 +148,7 @@ def measured(name, fill, kept):
     if not (made.folder / "made").exists():
         fill(made)
         (made.folder / "made").touch()
+    made.run("rebuild")
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(made.folder, Path(folder, "shop"))
         with RealShop(Path(folder, "shop")) as shop:

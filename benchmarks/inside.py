@@ -26,7 +26,6 @@ def say(result):
 
 def jobs():
     """Each from nothing, in order. Drafting would change the shop, and has its own benchmark."""
-    running.finish_owed()
     Stage.objects.all().delete()
     Guesses.objects.all().delete()
     for queue in QUEUES:
