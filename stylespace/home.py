@@ -9,7 +9,7 @@ from catalog.models import Photo, Product
 from catalog.products import for_tiles, offerable
 from catalog.taxonomy import index
 from recommender.members.due import due
-from recommender.models import Box, Event
+from recommender.models import Box, Member
 from stylespace.core.models import Job, User
 from stylespace.core.roles import Request, for_staff
 from tagging import review
@@ -27,7 +27,7 @@ def home(request: Request) -> HttpResponse:
         "taxonomy": any(attribute.definition for attribute in index.current().attributes),
         "people": User.objects.count() > 1,
         "votes": Vote.objects.exists(),
-        "events": Event.objects.exists(),
+        "members": Member.objects.exists(),
     }
     context = {
         "steps": steps,

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from catalog import categories, changes, keywords
@@ -99,12 +100,14 @@ def keyword_list(request: Request) -> HttpResponseBase:
     def save(form: MapForm) -> HttpResponse:
         attribute, value = (tidy(form.cleaned_data[name]) for name in ("attribute", "value"))
         clashes = keywords.map_to(ticked, attribute, value, request.user)
-        messages.success(request, f"Mapped {len(ticked):,} keyword(s) to {attribute}.", "undoable")
+        done = f"Mapped {len(ticked):,} keyword{pluralize(len(ticked))} to {attribute}."
+        messages.success(request, done, "undoable")
         if clashes:
             messages.warning(
                 request,
-                f"{attribute} takes one value, and {clashes:,} product(s) have keywords for "
-                "several. Those get no tag from their keywords.",
+                f"{attribute} takes one value, and {clashes:,} product"
+                f"{pluralize(clashes, ' has,s have')} keywords for several. "
+                "Those get no tag from their keywords.",
             )
         return back(request)
 

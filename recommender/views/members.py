@@ -157,9 +157,9 @@ def erase(request: Request, pk: int) -> HttpResponse:
         return redirect("members")
 
     lead = (
-        f"This deletes her profile, {member.events.count():,} events, "
-        f"{member.boxes.count():,} box(es), {member.comments.count():,} comment(s), "
-        f"{member.board.count():,} photo(s) on her board and all notes, and cannot be undone."
+        f"This deletes her profile, events ({member.events.count():,}), "
+        f"boxes ({member.boxes.count():,}), comments ({member.comments.count():,}), "
+        f"board photos ({member.board.count():,}) and all notes. It cannot be undone."
     )
     return form_page(
         request, form, save, title=f"Erase {member}", lead=lead, submit="Erase for good"

@@ -1,13 +1,14 @@
 """The taxonomy editor's lists and forms."""
 
 import re
+from collections import Counter
 
-import numpy as np
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -41,15 +42,18 @@ def value_or_404(pk: int) -> Value:
 @for_staff
 def overview(request: Request) -> HttpResponse:
     taxonomy = index.current()
-    scoped = {pk for attribute in taxonomy.attributes for pk in taxonomy.scope(attribute)}
-    stocked = set(np.unique(listing.current().category).tolist())
+    # An import scopes its attributes to wherever it saw them, which would hide the gaps.
+    defined = [attribute for attribute in taxonomy.attributes if attribute.definition]
+    scoped = {pk for attribute in defined for pk in taxonomy.scope(attribute)}
+    sizes = Counter(listing.current().category.tolist())
+    unscoped = [c for c in taxonomy.categories if scoped and sizes[c.pk] and c.pk not in scoped]
     context = {
-        "unscoped": [c for c in taxonomy.categories if scoped and c.pk in stocked - scoped],
+        "unscoped": sorted(unscoped, key=lambda category: -sizes[category.pk]),
         "rows": [(a, taxonomy.values(a), _asked_of(a)) for a in taxonomy.attributes],
         "retired": [
             a for a in taxonomy.all_attributes.values() if a.retired and not a.merged_into_id
         ],
-        "offer_starter": not any(attribute.definition for attribute in taxonomy.attributes),
+        "offer_starter": not defined,
     }
     return render(request, "tagging/taxonomy.html", context)
 
@@ -128,8 +132,9 @@ def edit_attribute(request: Request, pk: int) -> HttpResponse:
 def _rename_preview(row: Attribute | Value) -> str:
     votes, products = splitting.touched([row])
     return (
-        f"A new name shows on {votes:,} vote(s) and {products:,} product(s). None is rewritten, "
-        "and files that use the old name still import."
+        f"A new name shows on {votes:,} vote{pluralize(votes)} and {products:,} "
+        f"product{pluralize(products)}. None is rewritten, and files that use the old name "
+        "still import."
     )
 
 
@@ -143,7 +148,7 @@ def add_value(request: Request, pk: int) -> HttpResponse:
         if form.cleaned_data["backfill"] and (
             campaign := proposals.backfill_value(value, request.user)
         ):
-            messages.success(request, f"{len(campaign.products):,} product(s) will be asked again.")
+            messages.success(request, f"Products to be asked again: {len(campaign.products):,}.")
         return redirect("attribute", attribute.pk)
 
     form = NewValueForm(**posted(request))

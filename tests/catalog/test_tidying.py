@@ -66,7 +66,7 @@ def test_keywords_become_tags_only_when_mapped_and_never_two_at_once(admin):
             "value": metal,
         }
         page = admin.post("/catalogue/keywords/", mapping, follow=True).text
-    assert "1 product(s) have keywords for several" in page
+    assert "1 product has keywords for several" in page
     load("products", "sku,keywords\nD,Silver Jewelry\n")
     assert [tags_of(sku) for sku in "ABD"] == [set(), {"Metal: Gold"}, {"Metal: Silver"}]
     admin.post(f"/changes/{Change.objects.latest('pk').pk}/undo/")
