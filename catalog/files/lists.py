@@ -57,7 +57,7 @@ def read_tags(row: Row, field: str) -> list[tuple[str, str]]:
         attribute, value = (
             tidy(_unescape(end)) for end in (found.groups() if found else ("", part))
         )
-        if found and re.search(r"[,|] *[^\W\d][^:,\\]*: ", found[2]):
+        if found and re.search(r"[,|] *[^\W\d][^:,\\]{0,255}: ", found[2]):
             raise BadCell(field, f"Separate tags with semicolons: “{part.strip()[:60]}”.")
         if found and not attribute:
             raise BadCell(field, f"“{part.strip()[:60]}” names no attribute before its colon.")

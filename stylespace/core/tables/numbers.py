@@ -22,7 +22,7 @@ class Exact(str):
 
 
 def _match(text: str) -> re.Match[str] | None:
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    plain = unicodedata.normalize("NFKC", text[:200]).replace("−", "-").replace("’", "'")
     found = _NUMBER.fullmatch(plain.strip()) if len(plain) < 50 else None
     if not found or not found["digits"] or (found["open"] == "(") != (found["close"] == ")"):
         return None

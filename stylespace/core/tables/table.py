@@ -43,6 +43,10 @@ _INVISIBLE = " \t\r\n\xa0\u200b\u2060\ufeff\u3000\x1a"
 _SHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#ERROR!"})
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 _FLOATED = re.compile(r"(0|[1-9][0-9]*)\.00?")
+# Putting a heap of accents in order takes Unicode the square of its length.
+_HEAPED = re.compile(
+    r"(?:[^\w\0-\x7f\u2000-\u20cf\u2100-\u2bff\U0001f000-\U0001faff]|[\uff9e\uff9f]){101}"
+)
 _RUINED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 
 
@@ -205,6 +209,8 @@ class Row:
             raise BadCell(field, "It holds a NUL character, so the file may be damaged.")
         if text in _SHEET_ERRORS:
             raise BadCell(field, f"It holds the spreadsheet error {text}.")
+        if len(text) > 2_000 and not text.isascii() and _HEAPED.search(text):
+            raise BadCell(field, "It has over 100 accents or symbols in a row.")
         if "\r" in text:
             text = re.sub("\r\n?", "\n", text)
         return unguard(text if text.isascii() else unicodedata.normalize("NFC", text))

@@ -101,6 +101,12 @@ def test_a_bad_row_says_why(row, cause):
     assert cause in problem
 
 
+def test_a_heap_of_accents_is_a_bad_cell():
+    heap = "a" + "\u0301\u0316" * 90_000
+    found = problems("products", f"sku,description,price\nA,{heap},\nB,,{heap}\nC,{'─' * 3_000},\n")
+    assert ["accents" in found[0], "not a number" in found[1], len(found)] == [True, True, 2]
+
+
 def test_too_many_rows_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 2)
     with pytest.raises(Refused, match="more than 2 rows"):
