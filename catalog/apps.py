@@ -25,7 +25,7 @@ class CatalogConfig(AppConfig):
         registry.register(photos.JOB)
         registry.register(encoding.JOB)
         registry.register(reviewing.JOB)
-        for signal in (signals.products_saved, signals.photos_encoded, encoding.skipped):
+        for signal in (signals.products_saved, signals.photos_encoded, signals.encoding_skipped):
             signal.connect(reviewing.on_change)
         panels.register(reviewing.PANEL)
         pretrained.register(encoding.MODEL)

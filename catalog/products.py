@@ -108,6 +108,21 @@ def in_order(ids: Sequence[int]) -> list[Product]:
     return [found[pk] for pk in ids if pk in found]
 
 
+def skus_of(ids: Iterable[int]) -> dict[int, str]:
+    rows = Product.objects.values_list("pk", "sku")
+    return {pk: sku for chunk in chunks(set(ids)) for pk, sku in rows.filter(pk__in=chunk)}
+
+
+class AllSkus(dict[int, str]):
+    """Every product's SKU by its id, even of one that is added during a long export."""
+
+    def __init__(self) -> None:
+        super().__init__(Product.objects.values_list("pk", "sku"))
+
+    def __missing__(self, pk: int) -> str:
+        return Product.objects.get(pk=pk).sku
+
+
 def offerable() -> QuerySet[Product]:
     return Product.objects.filter(status=Product.Status.ACTIVE, in_stock=True)
 

@@ -14,6 +14,7 @@ changed = Signal()  # Products' tags or categories differ.
 products_saved = Signal()  # `products` were added or edited.
 taxonomy_edited = Signal()  # Answers to `attributes` may now mean something else.
 photos_encoded = Signal()  # `vision.encoded.current()` differs, and no photo is left waiting.
+encoding_skipped = Signal()  # Main photos may have changed, but there is no model to encode them.
 
 
 def tags_changed() -> None:

@@ -48,6 +48,10 @@ class Listing:
         """Kept apart from the rest, since every box changes it."""
         return self.exists & ~self.among(_sold_out())
 
+    def shelf(self) -> np.ndarray:
+        """Active, and in stock right now."""
+        return self.active & self.in_stock
+
     def among(self, ids: np.ndarray) -> np.ndarray:
         mask = np.zeros(self.size, bool)
         mask[ids[ids < self.size]] = True
@@ -79,6 +83,12 @@ class Listing:
 
 
 current = kept_until_renewed(PRODUCTS)(Listing)
+
+
+def padded(rows: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
+    """An array by product id, with rows for the products that were added since it was made."""
+    missing = [(0, size - len(rows))] + [(0, 0)] * (rows.ndim - 1)
+    return np.pad(rows, missing, constant_values=fill) if size > len(rows) else rows[:size]
 
 
 @kept_until_renewed(STOCK)

@@ -5,7 +5,6 @@ import logging
 import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef
-from django.dispatch import Signal
 from PIL import Image
 
 from catalog import signals
@@ -22,7 +21,6 @@ MODEL = Pretrained(
     "photo model", "PHOTO_MODEL", ("config.json", "model.safetensors"), needs_vision=True
 )
 SLICE, STEP = 256, 32
-skipped = Signal()  # Main photos may have changed, but there is no model to encode them.
 log = logging.getLogger(__name__)
 
 
@@ -69,12 +67,12 @@ def _encode_as(part: tuple[str, list[str]]) -> int:
 
 def _encode_some(progress: Progress) -> str:
     if reason := MODEL.why_off():
-        skipped.send(None)
+        signals.encoding_skipped.send(None)
         return reason
     try:
         return _encode_a_slice(progress)
     except Unavailable:
-        skipped.send(None)
+        signals.encoding_skipped.send(None)
         raise
 
 

@@ -14,15 +14,13 @@ from rest_framework.views import APIView
 
 from catalog.files.skus import find_one
 from catalog.models import Product
-from catalog.taxonomy import index
 from recommender.api.members import NAME, Profile, read
 from recommender.boxes import boxes, feedback, suggesting
 from recommender.boxes.feedback import Verdict
 from recommender.candidates import outcomes
 from recommender.candidates.desk import Desk
-from recommender.members import due, events
+from recommender.members import due
 from recommender.members.comments import CHARACTERS
-from recommender.members.fit import Fit
 from recommender.models import Box, BoxItem, Member
 from recommender.space import stages
 from stylespace.core.errors import Refused
@@ -97,7 +95,7 @@ def _shown(box: Box) -> Response:
     box = Box.objects.prefetch_related("items__product").get(pk=box.pk)
     shown = BoxShape(box).data
     if box.shipped_at is None:
-        desk = Desk(Fit(box.member, index.current()), events.history(box.member))
+        desk = Desk(box.member)
         for item, (_, piece) in zip(shown["items"], desk.boxed(box), strict=True):
             item |= {"warnings": piece.warnings, "unchecked": piece.check.unchecked}
     return Response(shown)

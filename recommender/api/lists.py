@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from catalog.browsing import listing
 from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
@@ -21,7 +22,6 @@ from recommender.members.fit import Fit
 from recommender.models import Member
 from recommender.space import photos
 from recommender.space.similar import BY, similar_to
-from recommender.space.snapshot import shelf
 from stylespace.core.api import roles_of
 from stylespace.core.models import Role
 
@@ -93,7 +93,7 @@ class SimilarProducts(APIView):
         photos.require(asked["by"])
         code = asked.get("member")
         fit = Fit(get_object_or_404(Member, code=code), index.current()) if code else None
-        allowed = shelf()
+        allowed = listing.current().shelf()
         if fit:
             allowed = fit.mask(allowed)
             allowed[list(events.history(fit.member).had)] = False

@@ -6,9 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
+from catalog.products import skus_of
 from recommender.api.members import SENDERS
 from recommender.boards import photos, reading, views
-from recommender.boards.matches import Board, Match, skus_of
+from recommender.boards.matches import Board, Match
 from recommender.boards.models import EDGES, BoardPhoto, BoardPiece
 from recommender.models import Member
 from stylespace.core.api.routing import STYLISTS, Call, endpoint

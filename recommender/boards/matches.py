@@ -7,16 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Prefetch
 
-from catalog.models import Product
 from catalog.taxonomy import index
 from recommender.boards.models import BoardPhoto, BoardPiece
 from recommender.engine import inspiration
-from recommender.engine.history import read_history
 from recommender.looks.ready import Look, all_looks
-from recommender.members.events import as_arrays
+from recommender.members.events import as_arrays, history_in
 from recommender.members.fit import Fit
 from recommender.models import Member
-from recommender.space import snapshot, stages
+from recommender.space import snapshot
 
 FOR_A_PIECE, FOR_A_BOARD, LOOKS = 5, 24, 6
 LOOKS_A_PRODUCT = 2  # Or a favourite that is in many looks would fill the list.
@@ -41,10 +39,6 @@ class Match(NamedTuple):
         if self.preference > 0.7:
             return f"{near} match, to her taste"
         return f"{near} match, less to her taste" if self.preference < 0.3 else f"{near} match"
-
-
-def skus_of(products: Iterable[int]) -> dict[int, str]:
-    return dict(Product.objects.filter(pk__in=set(products)).values_list("pk", "sku"))
 
 
 def _best_of(matches: Iterable[Match]) -> list[Match]:
@@ -96,9 +90,7 @@ class Board:
 
 def _scored(member: Member, pieces: list[BoardPiece]) -> dict[int, list[Match]]:
     events, space = as_arrays(member.events.all()), snapshot.current()
-    shelf = stages.padded(snapshot.shelf(), len(space.catalogue))
-    allowed = Fit(member, index.current()).mask(shelf)
-    had = read_history(zip(events.products.tolist(), events.kinds.tolist(), strict=True)).had
+    allowed, had = Fit(member, index.current()).mask(space.listing.shelf()), history_in(events).had
     hers = allowed & ~np.isin(np.arange(len(allowed)), list(had))
     each = max(SCORED // len(pieces), FOR_A_PIECE)
     near = [piece.near[hers[piece.near["product"]]][:each] for piece in pieces]

@@ -11,11 +11,11 @@ from PIL import Image
 
 from catalog import signals
 from catalog.browsing import listing
+from catalog.browsing.listing import padded
 from catalog.vision import encoded, encoding
 from recommender.boards import photos
 from recommender.boards.models import EDGES, NEAR, BoardPhoto, BoardPiece
 from recommender.engine.inspiration import Matcher, seed_bar
-from recommender.space import stages
 from stylespace.core import bulk, limits, stamps
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
@@ -56,7 +56,7 @@ def find(image: Image.Image, matcher: Matcher) -> np.ndarray:
 
 def _offered() -> np.ndarray:
     shop = encoded.current()
-    return shop.has & stages.padded(listing.current().active, len(shop.vectors))
+    return shop.has & padded(listing.current().active, len(shop.vectors))
 
 
 def current_matcher() -> Matcher:

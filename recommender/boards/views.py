@@ -7,15 +7,12 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from catalog.products import in_order
-from catalog.taxonomy import index
+from catalog.products import in_order, skus_of
 from recommender.boards import photos, reading
-from recommender.boards.matches import Board, Match, skus_of
+from recommender.boards.matches import Board, Match
 from recommender.boards.models import BoardPhoto
 from recommender.boxes import boxes
 from recommender.candidates.desk import Desk, Piece, picking
-from recommender.members import events
-from recommender.members.fit import Fit
 from recommender.models import Member
 from stylespace.core import images, limits
 from stylespace.core.errors import Refused
@@ -39,7 +36,7 @@ def _csv(matches: list[Match]) -> HttpResponseBase:
 
 
 def _checked(member: Member, matches: list[Match]) -> dict[int, Piece]:
-    desk = Desk(Fit(member, index.current()), events.history(member))
+    desk = Desk(member)
     return desk.pieces({match.product: "" for match in matches})
 
 

@@ -1,14 +1,19 @@
 """The pieces that the desk lists for a member: her candidates, a search, or “more like this”."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from catalog.models import Product
 from catalog.products import in_order
+from catalog.taxonomy import index
 from recommender.boxes import boxes, warnings
-from recommender.engine.history import History
+from recommender.candidates.lists import COUNT, Candidate, ranked, settled
+from recommender.experiments.assigning import arms_of
+from recommender.experiments.models import Arm
+from recommender.members import events
 from recommender.members.fit import Check, Fit
 from recommender.models import Box, BoxItem, Member
 from recommender.space import snapshot
@@ -37,9 +42,21 @@ def picking(member: Member, stylist: User, box: Box | None, items: list[BoxItem]
 
 
 class Desk:
-    def __init__(self, fit: Fit, history: History) -> None:
-        self.fit, self.history, self.space = fit, history, snapshot.current()
-        self.recent = warnings.recent_pieces(fit.member, history)
+    """Reads her events, her request, her arm and the snapshot once for a whole page."""
+
+    def __init__(self, member: Member) -> None:
+        # The events first, so that the snapshot knows every product that they name.
+        self._events, self.space = events.as_arrays(member.events.all()), snapshot.current()
+        self.fit, self.history = Fit(member, index.current()), events.history_in(self._events)
+        self.recent = warnings.recent_pieces(member, self.history)
+
+    @cached_property
+    def arm(self) -> Arm | None:
+        return arms_of([self.fit.member]).get(self.fit.member.pk)
+
+    def candidates(self, strategy: str, adventure: float, among: np.ndarray) -> list[Candidate]:
+        how = settled(self.arm, strategy, adventure)
+        return ranked(self.space, self._events, [self.fit], COUNT, *how, among)[0]
 
     def pieces(self, reasons: dict[int, str]) -> dict[int, Piece]:
         """These products, each checked against her profile and her past."""
@@ -60,5 +77,6 @@ class Desk:
     def like(self, product: Product, allowed: np.ndarray, count: int) -> dict[int, str]:
         allowed = allowed.copy()
         allowed[[pk for pk in self.history.had if pk < len(allowed)]] = False
-        likeness, [near] = Likeness(self.space), neighbours([product.pk], count, allowed=allowed)
+        likeness = Likeness(self.space, self.fit.taxonomy)
+        [near] = neighbours(self.space, [product.pk], count, allowed=allowed)
         return {pk: likeness.between(product.pk, pk).capitalize() for pk, _ in near}

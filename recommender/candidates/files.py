@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from catalog.products import AllSkus
 from recommender.candidates.everyone import lists_for
 from recommender.candidates.lists import (
     COUNT,
@@ -11,7 +12,6 @@ from recommender.candidates.lists import (
 )
 from recommender.models import Member
 from recommender.space import jobs
-from recommender.space.similar import Skus
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
 
@@ -29,7 +29,7 @@ def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     members = wanted.among(Member.objects.values_list("code", "pk"))
     if unknown := sorted(set(wanted.only or ()).difference(code for code, _ in members)):
         wanted.say(f"{len(unknown):,} listed member(s) are unknown, such as “{unknown[0]}”.")
-    skus, codes = Skus(), {pk: code for code, pk in members}
+    skus, codes = AllSkus(), {pk: code for code, pk in members}
     for pk, candidates in lists_for(codes, wanted.top, wanted.choices["strategy"]):
         yield from rows_for(codes[pk], candidates, skus)
 

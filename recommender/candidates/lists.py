@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from catalog.browsing.listing import padded
 from catalog.models import Product
 from catalog.taxonomy import index
 from recommender.boards.seeds import with_boards
 from recommender.engine.history import PINNED, Kind
+from recommender.engine.ranking.inputs import Events
 from recommender.engine.ranking.ranker import Lists
 from recommender.engine.ranking.reasons import Reason
 from recommender.engine.ranking.strategies import Strategy
@@ -19,9 +21,9 @@ from recommender.experiments.models import Arm
 from recommender.members.events import as_arrays
 from recommender.members.fit import Fit
 from recommender.models import OPEN, BoxItem, Event, Member
-from recommender.space import snapshot, stages
+from recommender.space import snapshot
+from recommender.space.snapshot import Snapshot
 from recommender.space.wording import Likeness
-from recommender.steering import requests
 from recommender.steering.tiers import steered
 from stylespace.core.bulk import chunks
 
@@ -57,6 +59,13 @@ class Candidate(NamedTuple):
     strategy: str
 
 
+def settled(arm: Arm | None, strategy: str, adventure: float) -> tuple[str, float]:
+    """A member's arm overrides the strategy and adventure that were asked for."""
+    if arm is None:
+        return strategy, adventure
+    return arm.strategy, adventure if arm.adventure is None else arm.adventure
+
+
 def candidates_for(
     members: Sequence[Member],
     count: int = COUNT,
@@ -64,11 +73,10 @@ def candidates_for(
     adventure: float = 0,
     among: np.ndarray | None = None,
 ) -> list[list[Candidate]]:
-    """For a few hundred members at most. A member's arm overrides the strategy and adventure."""
+    """For a few hundred members at most, each by her arm if she is in an experiment."""
     arms, groups = arms_of(members), defaultdict(list)
     for member in members:
-        arm = arms.get(member.pk, Arm(strategy))
-        groups[arm.strategy, adventure if arm.adventure is None else arm.adventure].append(member)
+        groups[settled(arms.get(member.pk), strategy, adventure)].append(member)
     lists = {
         member.pk: hers
         for (named, bold), alike in groups.items()
@@ -84,18 +92,32 @@ def ranked_by(
     adventure: float = 0,
     among: np.ndarray | None = None,
 ) -> list[list[Candidate]]:
-    """Whatever experiment they are in. Their profiles bind the lists, and so does `among`."""
-    ids = [member.pk for member in members]
-    events, space = as_arrays(Event.objects.filter(member__in=ids)), snapshot.current()
-    shelf, taxonomy = stages.padded(snapshot.shelf(), len(space.catalogue)), index.current()
+    """Whatever experiment they are in."""
+    events, space = as_arrays(Event.objects.filter(member__in=members)), snapshot.current()
+    fits = Fit.of_each(members, index.current())
+    return ranked(space, events, fits, count, strategy, adventure, among)
+
+
+def ranked(
+    space: Snapshot,
+    events: Events,
+    fits: Sequence[Fit],
+    count: int,
+    strategy: str,
+    adventure: float,
+    among: np.ndarray | None,
+) -> list[list[Candidate]]:
+    """From what has been read already. Their profiles bind the lists, and so does `among`."""
+    ids, shelf = [fit.member.pk for fit in fits], space.listing.shelf()
     if among is not None:
-        shelf = shelf & stages.padded(among, len(shelf))
-    allowed = np.array([Fit(member, taxonomy).mask(shelf) for member in members])
+        shelf &= padded(among, len(shelf))
+    allowed = np.array([fit.mask(shelf) for fit in fits])
     unsent = BoxItem.objects.filter(box__member__in=ids, box__state__in=OPEN)
     for member, product in unsent.values_list("box__member", "product"):
         allowed[ids.index(member), product : product + 1] = False
     chosen = space.auto if strategy == AUTO else strategy
-    events, asked = with_boards(events, ids), requests.of_members(members)
+    events = with_boards(events, ids)
+    asked = {fit.member.pk: fit.asked for fit in fits if fit.asked}
 
     def rank(places: np.ndarray, masks: np.ndarray) -> Lists:
         return space.ranker.recommend(
@@ -103,7 +125,7 @@ def ranked_by(
         )
 
     lists = steered(rank, allowed, {at: asked[pk] for at, pk in enumerate(ids) if pk in asked})
-    likeness, titles = Likeness(space), {}
+    likeness, titles = Likeness(space, fits[0].taxonomy), {}
     for chunk in chunks(np.unique(lists.seeds).tolist()):
         named = Product.objects.filter(pk__in=chunk).values_list("pk", "title", "sku")
         titles.update({pk: title or sku for pk, title, sku in named})

@@ -22,7 +22,6 @@ from recommender.space import jobs as space_jobs
 from recommender.space import stages
 from recommender.steering.wording import plain
 from stylespace.core import bulk
-from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
 
 READ, EXAMPLES, PRODUCTS, MONTHS = 200, 8, 12, 12
@@ -158,8 +157,6 @@ def count(progress: Progress) -> str:
     feedback = tallies["feedback"]
     mentions = feedback.mentions([pk for pk in feedback.rows if not themes[pk].hidden])
     summaries = {kind: tally.summary() for kind, tally in tallies.items()}
-    stages.publish(jobs.COUNTING, summaries, **mentions._asdict())
-    if len(mentions.days):
-        want(space_jobs.BLEND)
-        want(space_jobs.BACKTEST)
+    later = (space_jobs.BLEND, space_jobs.BACKTEST) if len(mentions.days) else ()
+    stages.publish(jobs.COUNTING, summaries, later, **mentions._asdict())
     return f"{len(figures):,} themes."

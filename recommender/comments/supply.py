@@ -36,7 +36,7 @@ def matching(theme: Theme) -> dict[str, Any]:
         "matched_on": names,
         "in_stock": len(newest),
         "sold_out": int(mask.sum()) - len(newest),
-        "stock_share": len(newest) / max(int((shop.active & shop.in_stock).sum()), 1),
+        "stock_share": len(newest) / max(int(shop.shelf().sum()), 1),
         "pieces": pieces,
         "skus": [piece.sku for piece in pieces],
     }

@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from catalog.files import skus
 from catalog.models import Product
-from catalog.products import in_order
+from catalog.products import in_order, skus_of
 from catalog.taxonomy import index
 from recommender.api.members import SENDERS
 from recommender.engine.complements.matching import COUNT
@@ -62,8 +62,8 @@ def _ids(codes: list[str]) -> list[int]:
     return [skus.find_one(code) for code in codes]
 
 
-def _with_skus(sets: list[Any]) -> list[Any]:
-    codes = {p.pk: p.sku for p in in_order([pk for own in sets for pk in own.products])}
+def _as_rows(sets: list[Any]) -> list[Any]:
+    codes = skus_of(pk for own in sets for pk in own.products)
     fields = ("id", "key", "name", "stylist", "removed")
     return [
         {field: getattr(own, field, None) for field in fields}
@@ -95,18 +95,20 @@ def complements(call: Call, sku: str) -> Any:
                 for rank, (product, score) in enumerate(group.pieces, 1)
             ],
         }
-        for group in matches.goes_with(matcher, products, going, allowed, call.typed["top"])
+        for group in matches.goes_with(
+            matcher, products, going, allowed, call.typed["top"], taxonomy
+        )
     ]
     note = matches.caveat(matcher, products)
     return {"learned": matcher.learned, "note": note, "categories": groups}
 
 
-@endpoint(SENDERS, lists=LookRow, load=_with_skus)
+@endpoint(SENDERS, lists=LookRow, load=_as_rows)
 def ready_made_looks(call: Call) -> Any:
     return ready.ready_made()
 
 
-@endpoint(STYLISTS, takes=WhichOutfits, lists=OutfitRow, load=_with_skus)
+@endpoint(STYLISTS, takes=WhichOutfits, lists=OutfitRow, load=_as_rows)
 def outfit_list(call: Call) -> Any:
     """The newest first."""
     return outfits.named(call.typed["q"], call.typed["removed"])
@@ -115,7 +117,7 @@ def outfit_list(call: Call) -> Any:
 @endpoint(STYLISTS, takes=Made, gives=OutfitRow, status=201)
 def add_outfit(call: Call) -> Any:
     outfit = outfits.save(Outfit(), call.typed["name"], _ids(call.typed["skus"]), call.user)
-    return _with_skus([outfit])[0]
+    return _as_rows([outfit])[0]
 
 
 @endpoint(STYLISTS, takes=Edit, gives=OutfitRow)
@@ -127,7 +129,7 @@ def edit_outfit(call: Call, pk: int) -> Any:
         outfits.save(outfit, typed.get("name", outfit.name), products, call.user)
     if "removed" in typed:
         outfits.set_removed(outfit, typed["removed"])
-    return _with_skus([outfit])[0]
+    return _as_rows([outfit])[0]
 
 
 @endpoint(STYLISTS, gives=shape("NextTriplet", question=Triplet(allow_null=True)))

@@ -9,6 +9,7 @@ import numpy as np
 from django.utils.text import capfirst
 from scipy import sparse
 
+from catalog.browsing.listing import padded
 from catalog.models import Product
 from catalog.taxonomy import index
 from catalog.vision import encoded, encoding
@@ -43,7 +44,7 @@ def describe(space: Snapshot) -> Pieces:
     worded, codes = np.array(said, np.int64).reshape(-1, 2).T
     bands = PRICE + np.rint(np.log2(shop.price[priced])).astype(np.int64)
     vectors, colours, frames = (
-        stages.padded(own, size) for own in (photos.vectors, photos.colours, photos.frames)
+        padded(own, size) for own in (photos.vectors, photos.colours, photos.frames)
     )
     terms = np.hstack([tagged, worded, priced]), np.hstack([space.features[columns], codes, bands])
     return Pieces((vectors, colours, frames), terms, shop.category, shop.style, shop.text)
@@ -57,7 +58,7 @@ def _mixed(sets: Sequence[Sequence[int]], category: np.ndarray) -> sparse.csr_ar
 
 def _last_weights(inputs: dict[str, Any]) -> Weights:
     """Those in use, unless people have taught something new or the shop has drifted since."""
-    stage = stages.load(LOOKS, stages.newest().get(LOOKS)) or {}
+    stage = stages.current(LOOKS) or {}
     before = stages.figures(LOOKS).get("inputs")
     if not before or before["digest"] != inputs["digest"]:
         return {}

@@ -26,7 +26,7 @@ class Question(NamedTuple):
 
 def next_question(user: User) -> Question | None:
     """The closest call that nobody has answered."""
-    if not (stage := stages.load(LOOKS, stages.newest().get(LOOKS))):
+    if not (stage := stages.current(LOOKS)):
         return None
     triplets = stage["questions"]
     ours, one, other = listing.current().category[triplets.T]

@@ -1,21 +1,23 @@
 """What goes with a piece or a set, for pages, the API and the `complements` export."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from catalog.browsing import listing
+from catalog.browsing.listing import padded
 from catalog.models import Category, Product
-from catalog.products import in_order
+from catalog.products import AllSkus, in_order
 from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
 from catalog.vision import encoding
 from recommender.engine.complements.matching import COUNT, Matcher
 from recommender.looks.ready import LOOKS
 from recommender.members.fit import Fit
-from recommender.space import jobs, snapshot, stages
-from recommender.space.similar import Skus
+from recommender.space import jobs, stages
 from stylespace.core.bulk import chunks
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
@@ -37,7 +39,7 @@ class Group(NamedTuple):
 
 def matcher_of(stage: stages.Arrays, category: np.ndarray) -> Matcher:
     vectors, appeal, guessed = (
-        stages.padded(stage[name], len(category)) for name in ("vectors", "appeal", "guessed")
+        padded(stage[name], len(category)) for name in ("vectors", "appeal", "guessed")
     )
     counts, *cells = stage["met"].astype(np.int64)
     size = max(category.max(), cells[0].max(initial=0)) + 1
@@ -46,18 +48,14 @@ def matcher_of(stage: stages.Arrays, category: np.ndarray) -> Matcher:
     )
 
 
-_kept: list[tuple[object, object, Matcher]] = []
+@lru_cache(maxsize=1)
+def _matcher(file: str | None, shop: listing.Listing) -> Matcher:
+    return matcher_of(stages.load(LOOKS, file) or _UNBUILT, shop.category)
 
 
 def current() -> Matcher:
     """The newest stage, with the products and their categories as they are right now."""
-    stage, shop = stages.load(LOOKS, stages.newest().get(LOOKS)) or _UNBUILT, listing.current()
-    for built_on, listed, matcher in _kept[:]:
-        if built_on is stage and listed is shop:
-            return matcher
-    matcher = matcher_of(stage, shop.category)
-    _kept[:] = [(stage, shop, matcher)]
-    return matcher
+    return _matcher(stages.newest().get(LOOKS), listing.current())
 
 
 def caveat(matcher: Matcher, products: Sequence[int] = ()) -> str:
@@ -73,9 +71,10 @@ def goes_with(
     categories: Sequence[int],
     allowed: np.ndarray,
     count: int,
+    taxonomy: Taxonomy,
 ) -> list[Group]:
     """The best for all these products together, in each of the categories."""
-    query, taxonomy = matcher.vectors[list(products)].mean(axis=0)[None], index.current()
+    query = matcher.vectors[list(products)].mean(axis=0)[None]
     lists = {own: matcher.lists(query, own, allowed, count)[0] for own in categories}
     pieces = {p.pk: p for p in in_order([pk for own in lists.values() for pk, _ in own])}
     return [
@@ -86,14 +85,15 @@ def goes_with(
 
 def shelf_for(matcher: Matcher, fit: Fit | None = None, had: Iterable[int] = ()) -> np.ndarray:
     """What is in stock, less what is ruled out for a member and what she has had."""
-    shelf = fit.mask(snapshot.shelf()) if fit else snapshot.shelf()
+    shelf = listing.current().shelf()
+    shelf = fit.mask(shelf) if fit else shelf
     shelf[list(had)] = False
-    return stages.padded(shelf, len(matcher.category))
+    return padded(shelf, len(matcher.category))
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
-    anchors, skus, matcher = wanted.among(active), Skus(), current()
+    anchors, skus, matcher = wanted.among(active), AllSkus(), current()
     shelf, names = shelf_for(matcher), sorted((c.name, c.pk) for c in index.current().categories)
     if note := caveat(matcher):
         wanted.say(note)

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from catalog.files import skus
+from catalog.products import AllSkus
 from recommender.looks.models import Outfit
 from recommender.looks.ready import LOOKS
-from recommender.space.similar import Skus
 from stylespace.core import bulk, stamps
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
@@ -105,7 +105,7 @@ def _apply(records: Sequence[Listed], table: Table, write: bool) -> Counter[Outc
 
 
 def rows(outfits: QuerySet[Outfit]) -> Iterator[tuple[str, str]]:
-    codes = Skus()
+    codes = AllSkus()
     for name, products in outfits.order_by("pk").values_list("name", "products").iterator(5_000):
         yield from ((name, sku) for sku in sorted(codes[pk] for pk in products))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from catalog.models import Product
 from catalog.taxonomy import index
+from recommender.candidates.desk import picking
 from recommender.engine.complements.matching import COUNT, Matcher
 from recommender.looks import matches
 from recommender.members import events
@@ -27,7 +28,7 @@ def offered(
     count = COUNT if chosen else each
     return {
         "groups": matches.goes_with(
-            matcher, products, chosen or going[:CATEGORIES], allowed, count
+            matcher, products, chosen or going[:CATEGORIES], allowed, count, taxonomy
         ),
         "categories": [taxonomy.category(own) for own in going],
         "chosen": chosen,
@@ -41,20 +42,18 @@ def _for_product(request: Request, product: Product) -> dict[str, Any]:
 
 
 def _for_member(request: Request, member: Member) -> dict[str, Any] | None:
-    items = BoxItem.objects.filter(box__member=member, box__state=Box.State.DRAFT)
-    if not (boxed := list(items.values_list("product", flat=True))):
+    items = list(BoxItem.objects.filter(box__member=member, box__state=Box.State.DRAFT))
+    if not (boxed := [item.product_id for item in items]):
         return None
     matcher, fit = matches.current(), Fit(member, index.current())
     allowed = matches.shelf_for(matcher, fit, events.history(member).had)
     context = offered(request, matcher, boxed, allowed, each=2)
     products = [product for group in context["groups"] for product, _ in group.pieces]
     checks = fit.check(products)
+    context |= picking(member, request.user, None, items)
     return context | {
         "member": member,
-        "boxed": boxed,
         "pieces": [{"product": product, "check": checks[product.pk]} for product in products],
-        "can_pick": member.status == Member.Status.ACTIVE
-        and member.claimant in (None, request.user),
     }
 
 

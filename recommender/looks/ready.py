@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from recommender.looks.models import Outfit
-from recommender.space import stages
+from recommender.space import jobs, stages
 from stylespace.core.stamps import kept_until_renewed
 
-LOOKS = "looks"  # The stamp, the job and its stage.
+LOOKS = jobs.LOOKS  # The stamp, the job and its stage.
 
 
 class Look(NamedTuple):

@@ -63,6 +63,10 @@ def history(member: Member) -> History:
     return read_history(member.events.order_by("at", "pk").values_list("product", "kind"))
 
 
+def history_in(hers: Events) -> History:
+    return read_history(zip(hers.products.tolist(), hers.kinds.tolist(), strict=True))
+
+
 def as_arrays(events: QuerySet[Event]) -> Events:
     ids, members, products, kinds, seconds = bulk.columns(
         events, "pk", "member", "product", "kind", bulk.Seconds("at")

@@ -54,6 +54,14 @@ class Fit:
         for pk, own in member.sizes.items():
             self.sizes.setdefault(taxonomy.category(int(pk)).pk, set()).update(map(name_key, own))
 
+    @classmethod
+    def of_each(cls, members: Sequence[Member], taxonomy: Taxonomy) -> list["Fit"]:
+        """For up to a chunk of members, whose requests are read all at once."""
+        fits, asked = [cls(member, taxonomy) for member in members], requests.of_members(members)
+        for fit in fits:
+            fit.asked = asked.get(fit.member.pk)
+        return fits
+
     @cached_property
     def asked(self) -> requests.Asked | None:
         return requests.of(self.member)

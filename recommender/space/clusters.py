@@ -98,7 +98,7 @@ def usual_space() -> str:
 
 
 def read(by: str, count: int = 0) -> Clustering | None:
-    stage = stages.load(jobs.MAPS[by], stages.newest().get(jobs.MAPS[by]))
+    stage = stages.current(jobs.MAPS[by])
     return Clustering(by, stage, min(count, MOST)) if stage else None
 
 

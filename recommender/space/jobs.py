@@ -14,7 +14,7 @@ from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, QUICK, SLOW, JobKind, Progress
 
 STYLE, TEXT, PHOTO, BEHAVIOUR = "style-space", "text-space", "photo-space", "behaviour"
-COMPONENTS, BLEND, BACKTEST = "components", "blend", "backtest"
+COMPONENTS, BLEND, BACKTEST, LOOKS = "components", "blend", "backtest", "looks"
 MAPS = {"tags": "style-map", "text": "text-map", "photo": "photo-map"}
 
 
@@ -32,6 +32,7 @@ def on_products_saved(**_: Any) -> None:
 
 def on_photos_encoded(**_: Any) -> None:
     want(PHOTO)
+    want(LOOKS)
 
 
 _PLACING = ("recommender.space.placing",)

@@ -57,9 +57,8 @@ def behaviour() -> str:
     events, space = _history()
     size = len(space.catalogue)
     views = np.bincount(events.products[events.kinds == Kind.VIEWED], minlength=size)
-    stages.publish(jobs.BEHAVIOUR, views=views, **learn_behaviour(events, size))
-    for later in (jobs.COMPONENTS, jobs.BLEND, jobs.BACKTEST):
-        want(later)
+    later = (jobs.COMPONENTS, jobs.BLEND, jobs.BACKTEST, jobs.LOOKS)
+    stages.publish(jobs.BEHAVIOUR, {}, later, views=views, **learn_behaviour(events, size))
     return f"{len(events):,} events."
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from catalog.browsing.listing import padded
 from catalog.vision import colours
 from recommender.engine import clusters, hierarchy, layout, text
 from recommender.space import jobs, placing, snapshot, stages
@@ -43,7 +44,7 @@ def _map(
     by: str, vectors: np.ndarray, described: sparse.csr_array, terms: Sequence | np.ndarray
 ) -> str:
     name, ids = jobs.MAPS[by], np.arange(len(vectors))
-    old = stages.load(name, stages.newest().get(name))
+    old = stages.current(name)
     old_tree = old and tree_in(old)
     tree = hierarchy.tree(vectors, ids, old_tree)
     count, before, named = clusters.suggest_count(tree, LEAST.get(by, 2)), None, {}
@@ -51,7 +52,7 @@ def _map(
         figures = stages.figures(name)
         if abs(vectors.any(axis=1).sum() - figures["placed"]) <= 0.1 * figures["placed"]:
             count = figures["count"]
-        before = stages.padded(old["positions"], len(ids), np.nan)
+        before = padded(old["positions"], len(ids), np.nan)
         named = figures["names"]
     labels = clusters.cut(tree, count)
     if old:

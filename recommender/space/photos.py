@@ -6,7 +6,6 @@ from catalog.vision import colours, encoded
 from recommender.engine import photo
 from recommender.space import jobs, stages
 from stylespace.core.errors import Unavailable
-from stylespace.core.jobs.asking import want
 from stylespace.core.tables.kinds import Wanted
 
 
@@ -18,10 +17,10 @@ def place() -> str:
     stages.publish(
         jobs.PHOTO,
         {"placed": placed},
+        [jobs.MAPS["photo"]],
         vectors=photo.place(photos.vectors, photos.colours),
         colours=np.where(photos.has, colours.main(photos.colours), -1),
     )
-    want(jobs.MAPS["photo"])
     return f"{placed:,} products have a photo."
 
 

@@ -11,8 +11,9 @@ from catalog.taxonomy import index
 from recommender.engine import style, text
 from recommender.space import jobs, photos, stages, tuning
 from stylespace.core import bulk
-from stylespace.core.jobs.asking import want
 from stylespace.core.names import name_key
+
+_LEARNED = (jobs.BLEND, jobs.BACKTEST, jobs.LOOKS)
 
 
 def by_tags() -> str:
@@ -35,11 +36,10 @@ def by_tags() -> str:
         "columns": tags.indices,
         "starts": tags.indptr,
     }
-    stages.publish(jobs.STYLE, vectors=vectors, **arrays)
-    for later in (jobs.COMPONENTS, jobs.MAPS["tags"], jobs.BLEND, jobs.BACKTEST):
-        want(later)
+    later = [jobs.COMPONENTS, jobs.MAPS["tags"], *_LEARNED]
     if photos.are_placed():  # Its clusters are named by their tags.
-        want(jobs.MAPS["photo"])
+        later.append(jobs.MAPS["photo"])
+    stages.publish(jobs.STYLE, {}, later, vectors=vectors, **arrays)
     return f"{len(products):,} products, {len(features):,} tags and categories."
 
 
@@ -62,6 +62,6 @@ def by_text() -> str:
     codes = {"": 0}
     brands = np.array([codes.setdefault(name_key(brand), len(codes)) for brand in fields[1]])
     vectors = text.place(*fields)
-    figures, later = {"digest": digest.hexdigest()}, (jobs.MAPS["text"], jobs.BLEND, jobs.BACKTEST)
+    figures, later = {"digest": digest.hexdigest()}, (jobs.MAPS["text"], *_LEARNED)
     stages.publish(jobs.TEXT, figures, later, vectors=vectors, brands=brands)
     return f"{int(vectors.any(axis=1).sum()):,} products have words."

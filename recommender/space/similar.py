@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from catalog.browsing.listing import padded
 from catalog.models import Product
-from catalog.products import in_order
+from catalog.products import AllSkus, in_order
+from catalog.taxonomy import index
 from recommender.models import MatchRule
-from recommender.space import jobs, photos, snapshot, stages
+from recommender.space import jobs, photos, snapshot
 from recommender.space.rules import Rules
+from recommender.space.snapshot import Snapshot
 from recommender.space.wording import Likeness
 from stylespace.core.bulk import chunks
 from stylespace.core.models import Role
@@ -28,6 +31,7 @@ class Similar(NamedTuple):
 
 
 def neighbours(
+    space: Snapshot,
     products: Sequence[int],
     count: int,
     by: str = "auto",
@@ -35,9 +39,8 @@ def neighbours(
     allowed: np.ndarray | None = None,
 ) -> list[list[tuple[int, float]]]:
     """`rules` stand in for the saved ones, as a preview, and `allowed` for the shelf."""
-    space = snapshot.current()
     rules = list(MatchRule.objects.select_related("category")) if rules is None else rules
-    allowed = stages.padded(snapshot.shelf() if allowed is None else allowed, len(space.catalogue))
+    allowed = space.listing.shelf() if allowed is None else padded(allowed, len(space.catalogue))
     return space.similarity.nearest(
         products, count, allowed, by, Rules(space, rules).adjust if rules else None
     )
@@ -49,8 +52,9 @@ def similar_to(
     allowed: np.ndarray | None = None,
     by: str = "auto",
 ) -> list[Similar]:
-    [near] = neighbours([product.pk], COUNT, by, rules, allowed)
-    likeness, scores = Likeness(snapshot.current()), dict(near)
+    space = snapshot.current()
+    [near] = neighbours(space, [product.pk], COUNT, by, rules, allowed)
+    likeness, scores = Likeness(space, index.current()), dict(near)
     pieces = in_order(list(scores))
     return [Similar(p, scores[p.pk], likeness.between(product.pk, p.pk)) for p in pieces]
 
@@ -73,26 +77,18 @@ def _panel(request: Request, product: Product) -> dict[str, Any]:
     }
 
 
-class Skus(dict[int, str]):
-    """Every product's SKU, even one that is added during a long export."""
-
-    def __init__(self) -> None:
-        super().__init__(Product.objects.values_list("pk", "sku"))
-
-    def __missing__(self, pk: int) -> str:
-        return Product.objects.get(pk=pk).sku
-
-
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     photos.check_export(wanted)
     return _lists(wanted)
 
 
 def _lists(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
-    skus = Skus()
+    skus = AllSkus()
     active = Product.objects.filter(status=Product.Status.ACTIVE).values_list("sku", "pk")
     for chunk in chunks(wanted.among(active)):
-        found = neighbours([pk for _, pk in chunk], wanted.top, wanted.choices["by"])
+        found = neighbours(
+            snapshot.current(), [pk for _, pk in chunk], wanted.top, wanted.choices["by"]
+        )
         for (sku, _), near in zip(chunk, found, strict=True):
             for rank, (pk, score) in enumerate(near, 1):
                 yield sku, skus[pk], rank, score

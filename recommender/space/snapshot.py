@@ -1,11 +1,12 @@
 """The newest stages, with the products as they are right now. A row is a product id."""
 
 import threading
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from catalog.browsing import listing
+from catalog.browsing.listing import padded
 from catalog.signals import PRODUCTS
 from recommender.comments.jobs import COUNTING
 from recommender.engine.ranking.inputs import Catalogue
@@ -24,8 +25,8 @@ _UNTAGGED |= dict.fromkeys(["features", "weights", "columns"], _NONE)
 
 
 class Snapshot:
-    def __init__(self, files: dict[str, str]) -> None:
-        loaded = {name: stages.load(name, files.get(name)) for name in _STAGES}
+    def __init__(self, files: tuple[str | None, ...]) -> None:
+        loaded = {name: stages.load(name, file) for name, file in zip(_STAGES, files, strict=True)}
         style = loaded[jobs.STYLE] or _UNTAGGED
         text = loaded[jobs.TEXT] or {"vectors": _NOWHERE, "brands": _NONE}
         self._photos = loaded[jobs.PHOTO] or {"vectors": _NOWHERE, "colours": _NONE}
@@ -33,12 +34,12 @@ class Snapshot:
         self.listing = shop = listing.current()  # After the stages, so that it is the longest.
         self.features, self.weights = style["features"], style["weights"]
         self.catalogue = Catalogue(
-            style=stages.padded(style["vectors"], shop.size),
+            style=padded(style["vectors"], shop.size),
             tags=stages.incidence(style, shop.size, len(self.features)),
-            text=stages.padded(text["vectors"], shop.size),
+            text=padded(text["vectors"], shop.size),
             price=np.where(shop.exists & (shop.cents > 0), shop.cents / 100, np.nan),
             category=shop.category,
-            brand=stages.padded(text["brands"], shop.size),
+            brand=padded(text["brands"], shop.size),
             listed=np.where(shop.listed != 0, shop.listed / 86_400, np.nan),
             offerable=shop.active,
             mentions=Mentions(**loaded[COUNTING] or {}),
@@ -58,12 +59,12 @@ class Snapshot:
 
     @cached_property
     def photos(self) -> np.ndarray:
-        return stages.padded(self._photos["vectors"], self.listing.size)
+        return padded(self._photos["vectors"], self.listing.size)
 
     @property
     def photo_colours(self) -> np.ndarray:
         """Each product's place in `colours.NAMES`, or -1."""
-        return stages.padded(self._photos["colours"], self.listing.size, -1)
+        return padded(self._photos["colours"], self.listing.size, -1)
 
     def vectors(self, by: str) -> np.ndarray:
         return {"tags": self.catalogue.style, "text": self.catalogue.text, "photo": self.photos}[by]
@@ -74,26 +75,19 @@ class Snapshot:
 
     @cached_property
     def views(self) -> np.ndarray:
-        return stages.padded(
-            self._behaviour["views"] if self._behaviour else _NONE, self.listing.size
-        )
+        return padded(self._behaviour["views"] if self._behaviour else _NONE, self.listing.size)
 
 
-def shelf() -> np.ndarray:
-    """By product id: active and in stock right now. A snapshot outlives changes of stock."""
-    shop = listing.current()
-    return shop.active & shop.in_stock
+@lru_cache(maxsize=1)
+def _of(products_stamp: str, files: tuple[str | None, ...]) -> Snapshot:
+    return Snapshot(files)
 
 
-_kept: dict[str, Snapshot] = {}
-_loading = threading.Lock()
+_loading = threading.Lock()  # Or each waiting request would load its own.
 
 
 def current() -> Snapshot:
-    files = stages.newest()
-    version = f"{stamps.current(PRODUCTS)} {[files.get(name) for name in _STAGES]}"
+    files = tuple(map(stages.newest().get, _STAGES))
+    stamp = stamps.current(PRODUCTS)
     with _loading:
-        if version not in _kept:
-            _kept.clear()
-            _kept[version] = Snapshot(files)
-        return _kept[version]
+        return _of(stamp, files)

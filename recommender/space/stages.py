@@ -15,6 +15,7 @@ from django.db import transaction
 from django.db.models import Max
 from scipy import sparse
 
+from catalog.browsing.listing import padded
 from recommender.models import Stage
 from stylespace.core import storage
 from stylespace.core.jobs.asking import want
@@ -33,7 +34,7 @@ def publish(
     /,
     **arrays: np.ndarray,
 ) -> None:
-    """`later` are jobs that a crash must not lose, as a second try may find nothing to do."""
+    """`later` are the jobs that build on it. They are owed from the moment that it is there."""
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     data = buffer.getvalue()
@@ -82,6 +83,10 @@ def load(name: str, file: str | None) -> Arrays | None:
     return None
 
 
+def current(name: str) -> Arrays | None:
+    return load(name, newest().get(name))
+
+
 def _read(file: str) -> Arrays | None:
     try:
         with default_storage.open(file) as stored:
@@ -93,12 +98,6 @@ def _read(file: str) -> Arrays | None:
     except (FileNotFoundError, ValueError, EOFError, zipfile.BadZipFile) as error:
         log.error("The snapshot file %s cannot be read (%s).", file, error)
         return None
-
-
-def padded(rows: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
-    """With rows for the products that were added since the stage was built."""
-    missing = [(0, size - len(rows))] + [(0, 0)] * (rows.ndim - 1)
-    return np.pad(rows, missing, constant_values=fill) if size > len(rows) else rows[:size]
 
 
 def incidence(stage: Arrays, size: int, width: int) -> sparse.csr_array:

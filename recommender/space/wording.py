@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 
-from catalog.taxonomy import index
 from catalog.taxonomy.index import Taxonomy
 from recommender.space.snapshot import Snapshot
 
@@ -18,8 +17,8 @@ def word_for(feature: int, taxonomy: Taxonomy) -> str:
 
 
 class Likeness:
-    def __init__(self, space: Snapshot) -> None:
-        self._space, self._taxonomy = space, index.current()
+    def __init__(self, space: Snapshot, taxonomy: Taxonomy) -> None:
+        self._space, self._taxonomy = space, taxonomy
         self._columns, self._word = cache(self._telling), cache(self._word_at)
 
     def between(self, one: int, other: int) -> str:

@@ -126,12 +126,10 @@ class Reader:
         return self.shop.among(np.array([pk for pk, text in named if says_so(text)], np.int64))
 
 
-_kept: dict[tuple[str, ...], Reader] = {}
+@lru_cache(maxsize=1)
+def _reader(version: tuple[str, ...]) -> Reader:
+    return Reader()
 
 
 def current() -> Reader:
-    version = stamps.several(PRODUCTS, TAGS, TAXONOMY)
-    if (reader := _kept.get(version)) is None:
-        _kept.clear()
-        reader = _kept[version] = Reader()
-    return reader
+    return _reader(stamps.several(PRODUCTS, TAGS, TAXONOMY))

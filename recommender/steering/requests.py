@@ -7,8 +7,8 @@ import numpy as np
 from django.db.models import Exists, F, OuterRef
 from django.db.models.functions import Coalesce
 
+from catalog.browsing.listing import padded
 from recommender.models import Box, Comment, Member
-from recommender.space.stages import padded
 from recommender.steering import reading
 from recommender.steering.models import SetAside
 from recommender.steering.reading import Wish

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 from rest_framework import serializers as s
 
+from catalog.browsing import listing
 from recommender.models import Member
-from recommender.space import snapshot
 from recommender.steering import requests
 from recommender.steering.requests import Asked
 from stylespace.core.api.routing import STYLISTS, Call, endpoint
@@ -31,7 +31,7 @@ Change = shape("RequestChipChange", key=name(), removed=s.BooleanField())
 def chips(asked: Asked | None) -> list[dict[str, Any]]:
     if asked is None:
         return []
-    shelf, standing = snapshot.shelf(), asked.standing(True) + asked.standing(False)
+    shelf, standing = listing.current().shelf(), asked.standing(True) + asked.standing(False)
     return [
         {
             "key": wish.key,

@@ -11,14 +11,11 @@ from django.views.decorators.http import require_POST
 from catalog.browsing.filters import Filters
 from catalog.models import Product
 from catalog.products import in_order
-from catalog.taxonomy import index
 from recommender.boxes import boxes, suggesting
 from recommender.candidates import files, showings
 from recommender.candidates.desk import Desk, picking
-from recommender.candidates.lists import AUTO, COUNT, STRATEGIES, candidates_for
-from recommender.experiments.assigning import arms_of
-from recommender.members import due, events, profiles, taste
-from recommender.members.fit import Fit
+from recommender.candidates.lists import AUTO, COUNT, STRATEGIES
+from recommender.members import due, profiles, taste
 from recommender.models import OPEN, Box, BoxItem, Member
 from recommender.steering.views import chips
 from stylespace.core import panels, shop
@@ -80,7 +77,7 @@ def _listed(request: Request, member: Member, desk: Desk) -> tuple[dict[int, str
             return desk.like(like, suited, COUNT), asked
         order = filters.ids()
         return dict.fromkeys(order[suited[order]][:COUNT].tolist(), ""), asked
-    [candidates] = candidates_for([member], COUNT, strategy, adventure / 10, allowed)
+    candidates = desk.candidates(strategy, adventure / 10, allowed)
     showings.record(member, candidates, "desk")
     return {c.product: c.reason for c in candidates}, asked | {"candidates": candidates}
 
@@ -88,8 +85,8 @@ def _listed(request: Request, member: Member, desk: Desk) -> tuple[dict[int, str
 @for_stylists
 def member_desk(request: Request, pk: int) -> HttpResponseBase:
     member = get_object_or_404(Member.objects.select_related("claimed_by"), pk=pk)
-    history, taxonomy = events.history(member), index.current()
-    desk = Desk(Fit(member, taxonomy), history)
+    desk = Desk(member)
+    history, taxonomy = desk.history, desk.fit.taxonomy
     reasons, asked = _listed(request, member, desk)
     box = boxes.open_box(member)
     items = list(box.items.all()) if box else []
@@ -133,7 +130,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         "notes": member.notes.select_related("user").order_by("-pk")[:10],
         "past": past.select_related("box", "product").order_by("-box_id", "position", "pk")[:12],
         "strategies": STRATEGIES,
-        "arm": arms_of([member]).get(member.pk),
+        "arm": desk.arm,
         "panels": panels.render_all(request, member, "member"),
     }
     return render(request, "recommender/member.html", context)

@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from catalog.api.products import Tile
 from catalog.models import Product
-from catalog.products import for_tiles
+from catalog.products import for_tiles, skus_of
 from stylespace.core.api.routing import ADMINS, STAFF, Call, endpoint
 from stylespace.core.api.shapes import name, names, row_id, row_ids, shape
 from tagging import review
@@ -68,16 +68,16 @@ def flag(call: Call, sku: str) -> None:
     review.flag(product, attribute, call.user, call.typed["note"])
 
 
-def _with_skus(questions: list[tuple[int, int]]) -> list[dict[str, Any]]:
-    found = Product.objects.only("sku").in_bulk([product for product, _ in questions])
-    return [{"sku": found[pk].sku, "attribute": attribute} for pk, attribute in questions]
+def _as_rows(questions: list[tuple[int, int]]) -> list[dict[str, Any]]:
+    skus = skus_of(product for product, _ in questions)
+    return [{"sku": skus[pk], "attribute": attribute} for pk, attribute in questions]
 
 
 @endpoint(
     ADMINS,
     takes=shape("ReviewFilter", attribute=row_id(required=False)),
     lists=Waiting,
-    load=_with_skus,
+    load=_as_rows,
 )
 def waiting(call: Call) -> Any:
     """Flagged questions, then disputed ones."""

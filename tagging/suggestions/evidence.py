@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from catalog import phrases
+from catalog.browsing.listing import padded
 from catalog.colour_names import colour_of
 from catalog.models import Answer, GuessedCategory, Product, Source, Tag
 from catalog.taxonomy.index import Taxonomy
@@ -93,13 +94,12 @@ class Evidence:
     def _photos(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Which products have a photo, its shape as the model sees it, and its colours."""
         photos = encoded.current()
-
-        def fitted(rows: np.ndarray) -> np.ndarray:
-            missing = [(0, max(self.size - len(rows), 0))] + [(0, 0)] * (rows.ndim - 1)
-            return np.pad(rows[: self.size], missing)
-
         shapes = [normalize(photos.vectors - photos.centre), FRAME_WEIGHT * photos.frames[:, :4]]
-        return fitted(np.asarray(photos.has)), fitted(np.hstack(shapes)), fitted(photos.colours)
+        return (
+            padded(photos.has, self.size),
+            padded(np.hstack(shapes), self.size),
+            padded(photos.colours, self.size),
+        )
 
     @cached_property
     def views(self) -> list[View]:

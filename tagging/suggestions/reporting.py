@@ -48,7 +48,8 @@ def accuracy() -> list[dict[str, Any]]:
 
 def doubts(only: Collection[int] | None = None) -> list[dict[str, Any]]:
     """The surest first, less those that have been changed or reviewed since."""
-    taxonomy, live = index.current(), {CATEGORY, *(a.pk for a in index.current().attributes)}
+    taxonomy = index.current()
+    live = {CATEGORY, *(attribute.pk for attribute in taxonomy.attributes)}
     noted = [
         (attribute, *doubt)
         for attribute, own in Guesses.objects.values_list("attribute", "doubts")

@@ -42,10 +42,9 @@ def test_query_counts_do_not_grow_with_the_shop(admin, size):
         with CaptureQueriesContext(connection) as queries:
             assert admin.get(path).status_code == 200
         counts[name] = len(queries)
-    assert (
-        counts.pop("member") <= 46
-    )  # A few depend on her profile and her box, and none on the shop.
-    assert counts == {"grid": 9, "product": 39, "members": 6}
+    # A few depend on her profile and her box, and none on the shop.
+    assert counts.pop("member") <= 37
+    assert counts == {"grid": 9, "product": 34, "members": 6}
 
 
 def test_a_nul_in_an_address_is_a_bad_request(admin):
