@@ -158,6 +158,7 @@ class RealShop:
     def stop(self):
         for process in self.running:
             process.terminate()
+        for process in self.running:
             process.communicate()
         self.running.clear()
 
