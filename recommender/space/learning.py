@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
+from django.db import transaction
 from django.utils import timezone
 
 from recommender.engine import components, style
@@ -81,9 +82,10 @@ def dimensions() -> str:
         "lower": lower,
         "chosen": chosen if curve else None,
     }
-    stages.publish(jobs.COMPONENTS, figures)
-    if tuning.components() != before:
-        want(jobs.STYLE)
+    with transaction.atomic():  # After a crash between the two, nothing would seem to be owed.
+        stages.publish(jobs.COMPONENTS, figures)
+        if tuning.components() != before:
+            want(jobs.STYLE)
     return f"{chosen} dimensions." if curve else "The products' tags do not differ yet."
 
 

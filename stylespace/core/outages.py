@@ -36,7 +36,8 @@ def is_outage(error: BaseException | None) -> bool:
 def in_one_line(record: logging.LogRecord) -> bool:
     """A log filter. Every request meets an outage, and their tracebacks would bury its cause."""
     if record.exc_info and is_outage(error := record.exc_info[1]):
-        record.msg, record.args = "%s: %r", (record.getMessage(), str(error))
+        path = getattr(getattr(record, "request", None), "path", "")
+        record.msg, record.args = "Service Unavailable: %r: %r", (path, str(error))
         record.exc_info = None
     return True
 
