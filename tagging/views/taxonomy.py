@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from difflib import get_close_matches
 
 from django.contrib import messages
 from django.db import transaction
@@ -47,7 +48,14 @@ def overview(request: Request) -> HttpResponse:
     scoped = {pk for attribute in defined for pk in taxonomy.scope(attribute)}
     sizes = Counter(listing.current().category.tolist())
     unscoped = [c for c in taxonomy.categories if scoped and sizes[c.pk] and c.pk not in scoped]
+    names = [attribute.name for attribute in defined]
     context = {
+        "twins": [
+            (attribute, name)
+            for attribute in taxonomy.attributes
+            if not attribute.definition
+            for name in get_close_matches(attribute.name, names, n=1, cutoff=0.9)
+        ],
         "unscoped": sorted(unscoped, key=lambda category: -sizes[category.pk]),
         "rows": [(a, taxonomy.values(a), _asked_of(a)) for a in taxonomy.attributes],
         "retired": [

@@ -120,7 +120,7 @@ def test_answers_survive_a_reload_a_lost_reply_no_connection_and_a_sign_out(shop
 def test_the_grid_asks_one_question_of_many_photos(shop, page):
     page.get_by_role("link", name="Grid").click()
     page.get_by_role("link", name="Fringe").click()
-    expect(page.get_by_role("heading", name="Which of these have fringe?")).to_be_visible()
+    expect(page.get_by_role("heading", name="Fringe: which of these?")).to_be_visible()
     expect(page.locator(".cell img")).to_have_count(24)
     page.wait_for_timeout(800)
     for key in ("ArrowRight", "Space", "ArrowRight", ".", "Enter"):

@@ -23,3 +23,11 @@ def test_an_imported_scope_does_not_hide_categories_to_merge(admin):
     load("taxonomy", "attribute,categories\nRing design,Silver ring\n")
     admin.post("/taxonomy/starter/")
     assert "in particular: Silver ring, Bangle." in admin.get("/taxonomy/").text
+
+
+def test_an_imported_spelling_of_a_starter_attribute_is_pointed_out(admin):
+    load("products", "sku,title,tags\nA,Band,Color: Red; Ring design: Band\n")
+    admin.post("/taxonomy/starter/")
+    page = admin.get("/taxonomy/").text
+    assert "Color and Colour may be one attribute" in page
+    assert page.count("may be one attribute") == 1
