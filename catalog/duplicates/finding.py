@@ -8,7 +8,7 @@ import numpy as np
 from django.db import transaction
 
 from catalog.duplicates import copies, pairing, wording
-from catalog.duplicates.models import Comparison, Duplicate
+from catalog.duplicates.models import Duplicate, PhotoComparison
 from catalog.duplicates.pairing import CROWD, Pair
 from catalog.duplicates.reviewing import JOB
 from catalog.models import Product, Variant
@@ -64,14 +64,14 @@ def _by_photo(covers: dict[int, str], progress: Progress) -> dict[Pair, str]:
 
 def _copies(digests: list[str], progress: Progress, pairs: list[Pair]) -> list[Pair]:
     keyed = {"".join(sorted(digests[row] for row in pair)): pair for pair in pairs}
-    known = {key: row.same for key, row in Comparison.objects.in_bulk(keyed).items()}
+    known = {key: row.same for key, row in PhotoComparison.objects.in_bulk(keyed).items()}
     new = sorted(keyed.keys() - known.keys())
     for start in range(0, min(len(new), SLICE), 100):
         progress(len(keyed) - len(new) + start, len(keyed))
         verdicts = {
             key: _same(*(digests[row] for row in keyed[key])) for key in new[start : start + 100]
         }
-        bulk.insert(Comparison, ["digests", "same"], verdicts.items())
+        bulk.insert(PhotoComparison, ["digests", "same"], verdicts.items())
         known |= verdicts
     if len(new) > SLICE:
         want(JOB.name)

@@ -32,7 +32,7 @@ class Duplicate(models.Model):
         return [self.Evidence(found).label for found in (self.photo, self.text) if found]
 
 
-class Comparison(models.Model):
+class PhotoComparison(models.Model):
     """Whether one photo is a copy of another, by their hashes, so that each pair is opened once."""
 
     digests = models.CharField(max_length=64, primary_key=True)

@@ -16,6 +16,7 @@ from stylespace.core.jobs import parts
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
 from stylespace.core.pretrained import Pretrained
+from stylespace.core.turns import take_turn
 
 MODEL = Pretrained(
     "photo model", "PHOTO_MODEL", ("config.json", "model.safetensors"), needs_vision=True
@@ -92,6 +93,7 @@ def _encode_a_slice(progress: Progress) -> str:
     for chunk in chunks(set(covers) - set(digests), STEP):  # Their files may be back.
         _encode(chunk)
     with transaction.atomic():
+        take_turn()
         Encoding.objects.exclude(model=MODEL.source).delete()
         signals.encodings_changed()
     return f"{total:,} photos."

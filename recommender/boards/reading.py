@@ -54,13 +54,13 @@ def find(image: Image.Image, matcher: Matcher) -> np.ndarray:
     return boxes[few][spotting.choose(boxes[few], scores[few], vectors, likeness)]
 
 
-def _offered() -> np.ndarray:
-    shop = encoded.current()
+def _offered(shop: encoded.Encoded) -> np.ndarray:
     return shop.has & padded(listing.current().active, len(shop.vectors))
 
 
 def current_matcher() -> Matcher:
-    return Matcher(encoded.current().vectors, encoded.current().colours, _offered())
+    shop = encoded.current()
+    return Matcher(shop.vectors, shop.colours, _offered(shop))
 
 
 def _search(photo: BoardPhoto, matcher: Matcher) -> None:
@@ -98,7 +98,8 @@ def _match_some() -> bool:
     described = BoardPiece.objects.filter(model=encoding.MODEL.source)
     if not described.exists():
         return False
-    version = f"{stamps.current(signals.ENCODINGS)} {zlib.crc32(_offered().tobytes())}"
+    stamp, offered = stamps.current(signals.ENCODINGS), _offered(encoded.current())
+    version = f"{stamp} {zlib.crc32(offered.tobytes())}"
     behind = described.exclude(matched=version)
     if not (ids := list(behind.order_by("matched").values_list("pk", flat=True)[:MATCHES_A_RUN])):
         return False
@@ -107,6 +108,7 @@ def _match_some() -> bool:
         pieces = list(behind.filter(pk__in=chunk).defer("nearest"))
         found = matcher.nearest([np.frombuffer(piece.numbers, "<f2") for piece in pieces])
         with transaction.atomic():
+            take_turn()
             for piece, near in zip(pieces, found, strict=True):
                 sure = near and near[0][1] >= seed_bar(piece.confirmed)
                 unchanged = behind.filter(pk=piece.pk, confirmed=piece.confirmed, **piece.box)

@@ -23,6 +23,7 @@ from recommender.space import stages
 from recommender.steering.wording import plain
 from stylespace.core import bulk
 from stylespace.core.jobs.registry import Progress
+from stylespace.core.turns import take_turn
 
 READ, EXAMPLES, PRODUCTS, MONTHS = 200, 8, 12, 12
 THIN = 10  # A chart neither starts nor ends on a month with fewer comments.
@@ -150,6 +151,7 @@ def count(progress: Progress) -> str:
             more = {"keywords": words[pk], "trend": moves.get(pk), "asks": asks}
             figures[pk] = tally.figures(pk) | more
     with transaction.atomic():
+        take_turn()
         for pk, theme in themes.items():
             # A merged theme keeps its keywords, by which it is known if it is to be parted again.
             none = _UNSAID if theme.merged_into_id else _UNSAID | {"keywords": []}

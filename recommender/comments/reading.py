@@ -18,6 +18,7 @@ from recommender.engine.themes import joining, sentences, sides
 from recommender.models import Comment, Stage
 from recommender.steering.wording import plain
 from stylespace.core import bulk
+from stylespace.core.errors import Unavailable
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
 from stylespace.core.turns import take_turn
@@ -72,8 +73,12 @@ def _embed(texts: Collection[str]) -> dict[int, bytes]:
     numbers = placing.stored(by_digest)
     if new := {key: text for key, text in by_digest.items() if key not in numbers}:
         folder = MODEL.folder()
-        from recommender.engine.themes.embedding import embed
+        from recommender.engine.themes.embedding import embed, load
 
+        try:
+            load(folder)
+        except Exception as error:  # The tokenizer and ONNX each have errors of their own.
+            raise Unavailable(f"The model in {folder} cannot be read ({error}).") from None
         numbers |= zip(new, map(joining.pack, embed(folder, list(new.values()))), strict=True)
     return numbers
 

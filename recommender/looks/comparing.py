@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
+from django.utils import timezone
 
 from catalog.browsing import listing
 from catalog.models import Product
@@ -30,9 +31,8 @@ def next_question(user: User) -> Question | None:
         return None
     triplets = stage["questions"]
     ours, one, other = listing.current().category[triplets.T]
-    triplets = triplets[
-        (one == other) & (one != ours) & (one > 0)
-    ]  # Categories may have changed since.
+    # Categories may have changed since.
+    triplets = triplets[(one == other) & (one != ours) & (one > 0)]
     answered = Comparison.objects.filter(anchor__in=np.unique(triplets[:, 0]).tolist())
     done = {frozenset(own) for own in answered.values_list(*Question._fields)}
     left = [(at, own) for at, own in enumerate(triplets.tolist()) if frozenset(own) not in done]
@@ -49,7 +49,7 @@ def answer(question: Question, choice: str, user: User) -> Comparison:
         raise Refused("Choose one of the two pieces, or neither.")
     if proposed != other or proposed in (anchor, None) or question.proposed == question.other:
         raise Refused("Compare two pieces of one category, beside a piece of another.")
-    own = {"answer": choice}
+    own = {"answer": choice, "at": timezone.now()}
     comparison, _ = Comparison.objects.update_or_create(own, user=user, **question._asdict())
     want(LOOKS)
     return comparison
@@ -57,7 +57,7 @@ def answer(question: Question, choice: str, user: User) -> Comparison:
 
 @transaction.atomic
 def take_back(user: User) -> None:
-    if not (last := Comparison.objects.filter(user=user).last()):
+    if not (last := Comparison.objects.filter(user=user).order_by("at", "pk").last()):
         raise Refused("You have no answer to take back.")
     last.delete()
     want(LOOKS)

@@ -48,7 +48,7 @@ def save(outfit: Outfit, name: str, products: Collection[int], stylist: User) ->
             f"{'A removed' if twin.removed else 'Another'} outfit is called “{twin.name}”."
         )
     outfit.stylist_id = stylist.pk
-    outfit.save()
+    outfit.save(update_fields=["name", "products", "stylist"] if outfit.pk else None)
     _changed()
     return outfit
 

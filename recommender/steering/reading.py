@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
+from django.db.models import Q
 
 from catalog import phrases
 from catalog.browsing import listing
@@ -17,6 +18,7 @@ from stylespace.core import stamps
 from stylespace.core.names import words
 
 MOST_WISHES = 12
+_NOT_ASCII = "[^ -~]"
 _AMOUNT = r"(?<![\d.,])(\d{1,6}(?:[.,]\d\d)?)(?![.,]?\d)"
 _MONEY = rf"(?:[$€£]\s?{_AMOUNT}|{_AMOUNT}\s?(?:[$€£]|dollars|bucks|euros?|pounds))"
 _CEILING = re.compile(
@@ -111,14 +113,17 @@ class Reader:
         """The pieces whose title or free tags have this word, in this sense."""
         start = stem.removesuffix("y")  # As in “butterflies”.
         rows = Product.objects.filter(search__contains=start)
+        # A stem has no accents, and the database cannot look past them.
+        titled = Q(title__icontains=start) | Q(title__regex=_NOT_ASCII)
+        keyed = Q(keywords__key__contains=start) | Q(keywords__key__regex=_NOT_ASCII)
         named = [
-            *rows.filter(title__icontains=start).values_list("pk", "title"),
-            *rows.filter(keywords__key__contains=start).values_list("pk", "keywords__name"),
+            *rows.filter(titled).values_list("pk", "title"),
+            *rows.filter(keyed).values_list("pk", "keywords__name"),
         ]
 
         @cache
         def says_so(text: str) -> bool:
-            return any(
+            return start in " ".join(words(text)) and any(
                 not m.denied and (set(m.meanings) & set(meanings) or phrases.stem(m.words) == stem)
                 for m in self.phrases.find(text, every_word=not meanings)
             )

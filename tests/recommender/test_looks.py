@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from catalog.models import Product
 from recommender.boxes import boxes, suggesting
-from recommender.looks import ready, sources
+from recommender.looks import outfits, ready, sources
+from recommender.looks.models import Outfit
 from recommender.space import stages
 from stylespace.core.jobs.running import finish_owed
 from tests.helpers import Api, export, export_text, load, picture, problems
@@ -150,6 +151,24 @@ def test_a_comparison_is_asked_once_counts_the_way_it_was_answered_and_can_be_ta
     api("delete", "comparisons/last/")
     assert api("get", "comparisons/")["question"] == asked
     api("post", "comparisons/", 400, anchor="RG0", proposed="EG0", other="NG0", answer="other")
+
+
+def test_the_answer_taken_back_is_the_one_given_last_even_if_it_replaced_another(db):
+    load("products", PRODUCTS)
+    api = Api("stylist")
+    for anchor, answer in (("RG0", "other"), ("RG1", "other"), ("RG0", "proposed")):
+        api("post", "comparisons/", anchor=anchor, proposed="EG0", other="EG1", answer=answer)
+    api("delete", "comparisons/last/")
+    assert sources.compared()[:, 0].tolist() == [product("RG1").pk]
+
+
+def test_an_edit_does_not_bring_back_an_outfit_that_was_removed_meanwhile(db):
+    load("products", PRODUCTS)
+    Api("stylist")("post", "outfits/", name="Gala", skus=["RG0", "EG0"])
+    opened = Outfit.objects.get()
+    outfits.set_removed(Outfit.objects.get(), True)
+    outfits.save(opened, "Ball", opened.products, opened.stylist)
+    assert Outfit.objects.values_list("name", "removed").get() == ("Ball", True)
 
 
 def test_wishes_and_purchases_make_sets_but_not_withdrawn_or_distant_ones(shop):

@@ -137,3 +137,12 @@ def test_a_box_answers_her_wishes_and_a_new_note_replaces_the_old(shop):
     ask("no rings")
     assert "gold-hoop" in listed()
     assert "band" not in listed()
+
+
+def test_a_no_rules_out_titles_and_free_tags_that_have_accents(db):
+    rows = "a,Appliqué Cuff,\nb,Band,Appliqué\nc,Chain,\nd,Crème Drop,\ne,Dot,\n"
+    load("products", f"sku,title,tags\n{rows}")
+    for note in ("No appliqué", "no applique"):
+        [wish] = reading.current().read(note)
+        assert wish.denied
+        assert wish.pieces.nonzero()[0].tolist() == [product("a").pk, product("b").pk]

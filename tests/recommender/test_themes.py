@@ -177,6 +177,16 @@ def test_without_the_model_the_page_says_how_to_supply_it(shop, settings, admin,
     assert len(export("comments")) == 1
 
 
+def test_a_damaged_model_is_named_and_fails_no_other_work(db, settings, tmp_path):
+    (tmp_path / "onnx").mkdir()
+    for name in jobs.MODEL.files:
+        (tmp_path / name).write_text("cut short")
+    settings.SENTENCE_MODEL = str(tmp_path)
+    say("Something gold.", kind="request")
+    finish_owed(only=jobs.NAMES)
+    assert f"The model in {tmp_path} cannot be read" in Job.objects.get(name=jobs.READING).error
+
+
 def test_pages_ask_the_same_few_queries_however_many_themes(
     themed, stylist, django_assert_max_num_queries
 ):

@@ -14,7 +14,7 @@ BATCH, TOKENS = 32, 96
 
 
 @lru_cache(1)
-def _load(folder: Path) -> tuple[Tokenizer, Any]:
+def load(folder: Path) -> tuple[Tokenizer, Any]:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(TOKENS)
     tokenizer.enable_padding()
@@ -25,7 +25,7 @@ def _load(folder: Path) -> tuple[Tokenizer, Any]:
 
 
 def _batch(folder: Path, sentences: list[str]) -> NDArray[np.float32]:
-    tokenizer, session = _load(folder)
+    tokenizer, session = load(folder)
     tokens = tokenizer.encode_batch(sentences)
     ids, mask = np.array([t.ids for t in tokens]), np.array([t.attention_mask for t in tokens])
     given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
