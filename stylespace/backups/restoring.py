@@ -130,6 +130,8 @@ def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     last = list(dict(applied).items())
     apps = executor.migrate(last).apps
     with transaction.atomic():
+        if connection.vendor == "postgresql":  # A migration that adds a key leaves it immediate.
+            connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         for name, model in tables.models_in(apps).items():
             with archive.open(f"tables/{name}.jsonl") as entry:
                 if tables.load(model, entry) != manifest["rows"][name]:
