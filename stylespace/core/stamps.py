@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
 
+from django.db import connection
+
 from stylespace.core.models import Stamp
 
 T = TypeVar("T")
@@ -18,7 +20,10 @@ def renew(name: str) -> None:
 
 
 def current(name: str) -> str:
-    return next(iter(Stamp.objects.filter(name=name).values_list("value", flat=True)), "")
+    """In plain SQL: a request asks a dozen times, and the ORM would take ten times as long."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT value FROM core_stamp WHERE name = %s", [name])
+        return str((cursor.fetchone() or [""])[0])
 
 
 def several(*names: str) -> tuple[str, ...]:
