@@ -7,6 +7,7 @@ from recommender.comments.models import Theme
 from recommender.models import NAME
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
+from stylespace.core.names import tidy
 from stylespace.core.turns import take_turn
 
 
@@ -15,7 +16,7 @@ def change(theme: Theme, **changes: str | bool | int | None) -> Theme:
     """Takes `name` (empty for its keywords), `hidden` and `merged_into` (an id; None parts it)."""
     take_turn()
     if "name" in changes:
-        changes["name"] = name = " ".join(str(changes["name"]).split())
+        changes["name"] = name = tidy(str(changes["name"]))
         if len(name) > NAME or "\0" in name:
             raise Refused(f"A theme's name has at most {NAME} characters.")
     if (into := changes.get("merged_into")) is not None:

@@ -12,7 +12,7 @@ from catalog.browsing.filters import Filters
 from catalog.models import Product
 from catalog.products import in_order
 from catalog.vision import encoded
-from recommender.looks import comparing, matches, outfits, panels, ready, report
+from recommender.looks import comparing, files, matches, outfits, panels, ready, report
 from recommender.looks.models import Comparison, Outfit
 from stylespace.core import limits
 from stylespace.core.errors import Refused
@@ -47,7 +47,7 @@ def looks(request: Request) -> HttpResponseBase:
 def outfit_list(request: Request) -> HttpResponseBase:
     found = outfits.named(request.GET.get("q", ""), removed="removed" in request.GET)
     if wants_csv(request):
-        return csv_response("outfits", outfits.EXPORT.header, outfits.rows(found))
+        return csv_response("outfits", files.EXPORT.header, files.rows(found))
     page = page_of(request, found, 24)
     context = {"page": page, "rows": _pictured(list(page))}
     return render(request, "recommender/looks/outfits.html", context)

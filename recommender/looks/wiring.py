@@ -2,7 +2,7 @@
 
 from django.utils.module_loading import import_string
 
-from recommender.looks import matches, outfits, panels
+from recommender.looks import files, matches, panels
 from recommender.looks.ready import LOOKS
 from stylespace.core.jobs import registry
 from stylespace.core.panels import register
@@ -19,4 +19,4 @@ def ready() -> None:
     registry.register(job)
     for panel in panels.ALL:
         register(panel)
-    kinds.register(outfits.IMPORT, outfits.EXPORT, matches.EXPORT)
+    kinds.register(files.IMPORT, files.EXPORT, matches.EXPORT)

@@ -42,14 +42,11 @@ def on_the_map(seeds: list[int]) -> dict[str, Any] | None:
         if stage and len(hers := np.intersect1d(placed, seeds)):
             points = stage["positions"]
             low, span = points[placed].min(axis=0), np.ptp(points[placed], axis=0).max() or 1
-
-            def dots(
-                rows: np.ndarray, points: np.ndarray = points, low: Any = low, span: Any = span
-            ) -> str:
-                return "".join(
-                    f"M{x:.0f} {y:.0f}h0"
-                    for x, y in (4 + 92 * (points[rows] - low) / span).tolist()
-                )
-
-            return {"shop": dots(placed[:: max(len(placed) // BACKDROP, 1)]), "seeds": dots(hers)}
+            backdrop = placed[:: max(len(placed) // BACKDROP, 1)]
+            shown = {"shop": points[backdrop], "seeds": points[hers]}
+            return {name: _dots(4 + 92 * (own - low) / span) for name, own in shown.items()}
     return None
+
+
+def _dots(points: np.ndarray) -> str:
+    return "".join(f"M{x:.0f} {y:.0f}h0" for x, y in points.tolist())

@@ -62,7 +62,9 @@ def reorder() -> None:
             moved[now].append(pk)
     for sureness, ids in moved.items():
         for chunk in bulk.chunks(ids):
-            Task.objects.filter(pk__in=chunk).update(sureness=sureness)
+            with transaction.atomic():
+                take_turn()
+                Task.objects.filter(pk__in=chunk).update(sureness=sureness)
 
 
 def on_products_saved(products: Sequence[int], **_: Any) -> None:

@@ -54,7 +54,7 @@ def test_outfits_import_once_replace_by_name_and_export_again(shop):
 
 
 def test_bad_outfit_rows_are_named(shop, monkeypatch):
-    monkeypatch.setattr("recommender.looks.outfits.PIECES", 2)
+    monkeypatch.setattr("recommender.looks.files.PIECES", 2)
     assert problems("outfits", "outfit,sku\n,RG0\na,nope\nb,RG0\nb,EG0\nb,NG0\n") == [
         "row 2, column “outfit”: It is empty.",
         "row 3, column “sku”: No product has the SKU “nope”. Import the products first.",
