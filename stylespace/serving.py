@@ -1,4 +1,4 @@
-"""Runs the web server, and keeps one worker process alive for each queue."""
+"""Runs the web server, and keeps a worker process for each queue that has work."""
 
 import os
 import signal
@@ -13,11 +13,13 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import Error, connection
 from waitress.server import create_server
 
 from stylespace.core import limits
 from stylespace.core.errors import Refused
-from stylespace.core.jobs.registry import QUEUES
+from stylespace.core.jobs import running
+from stylespace.core.jobs.registry import QUEUES, rests
 
 
 def serve(host: str, port: int, greet: Callable[[str], None]) -> None:
@@ -65,6 +67,8 @@ def supervised_workers(queues: tuple[str, ...]) -> Iterator[None]:
 def _keep_running(queue: str) -> None:
     command = [sys.executable, "-m", "stylespace", "worker", "--queue", queue, "--supervised"]
     while True:
+        while rests(queue) and not _is_awaited(queue):
+            time.sleep(0.25)
         # The child watches this pipe, which closes however this process ends.
         child = subprocess.Popen(
             command,
@@ -75,6 +79,14 @@ def _keep_running(queue: str) -> None:
         )
         child.wait()
         time.sleep(1)
+
+
+def _is_awaited(queue: str) -> bool:
+    try:
+        return running.awaits(queue)
+    except Error:
+        connection.close()
+        return False
 
 
 def end_with_parent() -> None:

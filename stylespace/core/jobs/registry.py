@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
+from django.conf import settings
+
 # What a tag edit waits for; what people wait seconds for; and learning that can take minutes.
 QUICK, SLOW, LONG = QUEUES = ("quick", "slow", "long")
 
@@ -34,6 +36,11 @@ KINDS: dict[str, JobKind] = {}
 
 def register(kind: JobKind) -> None:
     KINDS[kind.name] = kind
+
+
+def rests(queue: str) -> bool:
+    """Whether its worker runs only while there is work, and so gives its models' memory back."""
+    return queue != QUICK and not settings.REDIS_URL
 
 
 def preload(queue: str) -> None:

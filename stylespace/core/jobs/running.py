@@ -42,6 +42,12 @@ def due() -> list[str]:
     return [job.name for job in owed() if not job.running and _has_waited(job, now)]
 
 
+def awaits(queue: str) -> bool:
+    """Whether it has a job that is owed, and is not waiting to be tried again."""
+    own = [name for name, kind in KINDS.items() if kind.queue == queue]
+    return owed().filter(name__in=own).exclude(retry_at__gt=timezone.now()).exists()
+
+
 def _has_waited(job: Job, now: datetime) -> bool:
     if job.retry_at and job.retry_at > now:
         return False

@@ -1,6 +1,7 @@
 """The Celery tasks, and the sweep that sends them for whatever is due."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -12,10 +13,11 @@ from celery import shared_task
 from django.db import close_old_connections, connection
 
 from stylespace.core.jobs import parts, running
-from stylespace.core.jobs.registry import KINDS
+from stylespace.core.jobs.registry import KINDS, rests
 from stylespace.core.outages import is_outage
 
 SWEEP_SECONDS = 0.2
+IDLE_SECONDS = 60
 UNANSWERED_SWEEPS = 5
 BROKER_PAUSE_SECONDS = 5
 log = logging.getLogger(__name__)
@@ -57,6 +59,10 @@ def _due(queue: str) -> list[str]:
     return [name for name in running.due() if KINDS[name].queue == queue]
 
 
+def _may_rest(queue: str) -> bool:
+    return rests(queue) and not running.awaits(queue)
+
+
 def _sent(calls: list[tuple[Any, str]], queue: str) -> bool:
     try:
         for task, argument in calls:
@@ -80,11 +86,11 @@ def nudge(name: str) -> None:
 
 def sweep_forever(queue: str) -> None:
     """If the broker takes no message, or delivers none, the sweep does the work itself."""
-    unanswered, broker_from = 0, 0.0
+    unanswered, broker_from, last_work = 0, 0.0, time.monotonic()
     for sweep in count():
         time.sleep(SWEEP_SECONDS)
         if _working.locked():
-            unanswered = 0
+            unanswered, last_work = 0, time.monotonic()
             continue
         with _surviving():
             if sweep % 100 == 0:
@@ -93,6 +99,11 @@ def sweep_forever(queue: str) -> None:
             calls: list[tuple[Any, str]] = [(run, name) for name in _due(queue)]
             calls += [(help_out, queue)] * parts.waiting(queue)
             unanswered = unanswered + 1 if calls else 0
+            if calls:
+                last_work = time.monotonic()
+            elif time.monotonic() - last_work > IDLE_SECONDS and _may_rest(queue):
+                with _working:
+                    os._exit(0)  # The supervisor starts another when one is needed.
             if time.monotonic() >= broker_from and not _sent(calls, queue):
                 broker_from = time.monotonic() + BROKER_PAUSE_SECONDS
             if time.monotonic() < broker_from or unanswered > UNANSWERED_SWEEPS:

@@ -86,17 +86,30 @@ def test_an_import_that_is_killed_is_finished_by_a_worker(either_shop):
     assert len(shop.export("tags")) == 15_000
 
 
-def test_embedded_workers_come_back_and_end_with_the_server(real_shop):
+def test_embedded_workers_start_when_needed_come_back_and_end_with_the_server(real_shop):
     def alive(pid):
         status = Path(f"/proc/{pid}/status")
         return status.exists() and "zombie" not in status.read_text()
 
+    def want_work():
+        real_shop.python("from stylespace.core.jobs.asking import want; want('outcomes')")
+
+    real_shop.run("rebuild")
     server = real_shop.serve()
-    first = eventually(lambda: len(real_shop.workers()) == 3 and real_shop.workers())
+    assert [*eventually(real_shop.workers).values()] == ["quick"]
+    want_work()
+    first = eventually(lambda: len(real_shop.workers()) == 2 and real_shop.workers())
     for pid in first:
         os.kill(pid, 9)
+    want_work()
     second = eventually(
-        lambda: len(real_shop.workers().keys() - first.keys()) == 3 and real_shop.workers()
+        lambda: len(real_shop.workers().keys() - first.keys()) == 2 and real_shop.workers()
     )
     server.kill()
     eventually(lambda: not any(map(alive, second)))
+
+
+def test_a_worker_with_nothing_to_do_ends(real_shop):
+    real_shop.run("rebuild")
+    sweep = "from stylespace.core.jobs import tasks; tasks.IDLE_SECONDS = 0.5; tasks.sweep_forever"
+    assert real_shop.python(f"{sweep}('long'); print('It came back.')") == ""

@@ -294,6 +294,7 @@ def test_a_full_disk_turns_writes_away_and_work_goes_on_once_there_is_room(shop)
     shop.api("POST", "tagging/ballots/", told)
     assert add_photo(shop).status == 204
     shop.await_import(pk, "checked")
+    shop.api("POST", "jobs/outcomes/run/", {})  # Wakes the long queue's worker.
     pids = [*eventually(lambda: len(shop.workers()) == 3 and shop.workers()), shop.server.pid]
     shop.api("POST", f"imports/{pk}/confirm/", {})
     eventually(lambda: shop.count(products), pause=0.01)
