@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
-from django.utils.module_loading import import_string
 
 from catalog import products
 from catalog.duplicates.models import Duplicate
@@ -13,7 +12,7 @@ from catalog.models import Product
 from catalog.vision import encoding
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
-from stylespace.core.jobs.registry import LONG, JobKind
+from stylespace.core.jobs.registry import LONG, JobKind, lazily
 from stylespace.core.models import User
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request
@@ -75,7 +74,7 @@ JOB = JobKind(
     "duplicates",
     "Duplicates",
     LONG,
-    lambda progress: import_string("catalog.duplicates.finding.find")(progress),
+    lazily("catalog.duplicates.finding.find"),
     quiet=10,
     patience=600,
     setup=encoding.MODEL.setup,

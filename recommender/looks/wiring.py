@@ -1,7 +1,5 @@
 """Registers the jobs, files and panels for looks."""
 
-from django.utils.module_loading import import_string
-
 from recommender.looks import files, matches, panels
 from recommender.looks.ready import LOOKS
 from stylespace.core.jobs import registry
@@ -9,13 +7,10 @@ from stylespace.core.panels import register
 from stylespace.core.tables import kinds
 
 
-def _build(progress: registry.Progress) -> str:
-    return import_string("recommender.looks.building.build")(progress)
-
-
 def ready() -> None:
+    build = registry.lazily("recommender.looks.building.build")
     # Daily too, so that ready-made looks follow the stock.
-    job = registry.JobKind(LOOKS, "What goes together", registry.LONG, _build, 5, 300, every=86_400)
+    job = registry.JobKind(LOOKS, "What goes together", registry.LONG, build, 5, 300, every=86_400)
     registry.register(job)
     for panel in panels.ALL:
         register(panel)

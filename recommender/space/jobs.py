@@ -6,12 +6,10 @@ Their code is imported only when they run, to keep scikit-learn out of the web p
 from collections.abc import Callable
 from typing import Any
 
-from django.utils.module_loading import import_string
-
 from catalog.vision import encoding
 from recommender.comments import jobs as comment_jobs
 from stylespace.core.jobs.asking import want
-from stylespace.core.jobs.registry import LONG, QUICK, SLOW, JobKind, Progress
+from stylespace.core.jobs.registry import LONG, QUICK, SLOW, JobKind, Progress, lazily
 
 STYLE, TEXT, PHOTO, BEHAVIOUR = "style-space", "text-space", "photo-space", "behaviour"
 COMPONENTS, BLEND, BACKTEST, LOOKS = "components", "blend", "backtest", "looks"
@@ -19,7 +17,8 @@ MAPS = {"tags": "style-map", "text": "text-map", "photo": "photo-map"}
 
 
 def _work(name: str) -> Callable[[Progress], str]:
-    return lambda progress: import_string(f"recommender.space.{name}")()
+    """None of these reports its progress."""
+    return lambda progress: lazily(f"recommender.space.{name}")()
 
 
 def on_tags_changed(**_: Any) -> None:

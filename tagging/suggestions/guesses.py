@@ -6,11 +6,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.utils.module_loading import import_string
 
 from stylespace.core.fields import Ids
 from stylespace.core.jobs.asking import want
-from stylespace.core.jobs.registry import LONG, JobKind
+from stylespace.core.jobs.registry import LONG, JobKind, lazily
 from stylespace.core.stamps import kept_until_renewed
 from tagging.models import Guesses
 
@@ -114,7 +113,7 @@ JOB = JobKind(
     "suggestions",
     "Suggested tags",
     LONG,
-    lambda progress: import_string("tagging.suggestions.learning.learn")(progress),
+    lazily("tagging.suggestions.learning.learn"),
     quiet=4,
     patience=60,
     setup=lambda: "1",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 # What a tag edit waits for; what people wait seconds for; and learning that can take minutes.
 QUICK, SLOW, LONG = QUEUES = ("quick", "slow", "long")
@@ -32,6 +33,11 @@ class JobKind:
 
 
 KINDS: dict[str, JobKind] = {}
+
+
+def lazily(path: str) -> Callable[..., str]:
+    """Work that is imported only when it runs, to keep its libraries out of the web process."""
+    return lambda *given: import_string(path)(*given)
 
 
 def register(kind: JobKind) -> None:
