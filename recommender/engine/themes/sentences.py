@@ -7,6 +7,7 @@ LONGEST = 300  # Characters. A run-on sentence is cut at a space.
 MOST = 40  # Sentences read of one comment.
 _BREAK = re.compile(r"(?<=[.!?…])\s+|(?<=[a-z]{2}[.!?])(?=[A-Za-z]{2})|(?<=[。！？])|[\r\n]+")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?!\S)|\S{{{LONGEST}}}")
+_NO_CHARACTER = re.compile(r"&#[0-9]{9,};?")  # `html.unescape` raises on thousands of digits.
 _WORD = re.compile(r"[^\W\d_]{2}")
 _ASKING = re.compile(
     r"""\b(?:please|thanks|thank\ you|if\ possible|maybe|really|hi|hello
@@ -21,7 +22,8 @@ _ASKING = re.compile(
 
 def split(text: str) -> list[str]:
     """What holds no word, such as a row of emoji, is no sentence."""
-    parts = (" ".join(part.split()) for part in _BREAK.split(html.unescape(text)))
+    text = html.unescape(_NO_CHARACTER.sub(" ", text))
+    parts = (" ".join(part.split()) for part in _BREAK.split(text))
     pieces = (piece for part in parts for piece in _PIECE.findall(part))
     return [piece for piece in pieces if _WORD.search(piece)][:MOST]
 

@@ -21,6 +21,10 @@ def test_comments_are_cut_into_sentences():
     ]
 
 
+def test_an_endless_character_reference_does_not_stop_the_reading():
+    assert sentences.split(f"It&#39;s lovely &#{'1' * 5_000};") == ["It's lovely"]
+
+
 @given(st.text(max_size=60), st.integers(1, 100))
 def test_any_text_gives_few_short_sentences(text, times):
     found = sentences.split(text * times)
