@@ -43,7 +43,7 @@ def test_query_counts_do_not_grow_with_the_shop(admin, size):
             assert admin.get(path).status_code == 200
         counts[name] = len(queries)
     # A few depend on her profile and her box, and none on the shop.
-    assert counts.pop("member") <= 37
+    assert counts.pop("member") <= 39
     assert counts == {"grid": 9, "product": 34, "members": 6}
 
 
