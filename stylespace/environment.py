@@ -70,6 +70,17 @@ def _need_the_server_extra(name: str, module: str) -> None:
         raise ImproperlyConfigured(f"{name} needs the “server” extra: pip install '.[server]'")
 
 
+def _refuse_unknown_options(options: dict[str, Any]) -> None:
+    from psycopg.pq import Conninfo
+
+    djangos = {"assume_role", "isolation_level", "pool", "prepare_threshold", "server_side_binding"}
+    known = djangos | {option.keyword.decode() for option in Conninfo.get_defaults()}
+    if unknown := sorted(options.keys() - known):
+        raise ImproperlyConfigured(
+            f"PostgreSQL has no option “{unknown[0]}”. Mend or remove it in DATABASE_URL."
+        )
+
+
 def database(folder: Path) -> dict[str, Any]:
     if address("DATABASE_URL", "postgres://user@host/database", "postgres", "postgresql"):
         _need_the_server_extra("DATABASE_URL", "psycopg")
@@ -77,6 +88,7 @@ def database(folder: Path) -> dict[str, Any]:
         if not config["NAME"]:
             raise ImproperlyConfigured("DATABASE_URL must end with the database's name.")
         options = {"connect_timeout": 5} | config.get("OPTIONS", {})
+        _refuse_unknown_options(options)
         return {**config, "OPTIONS": options, "CONN_HEALTH_CHECKS": True}
     return {
         "ENGINE": "django.db.backends.sqlite3",

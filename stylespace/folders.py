@@ -4,7 +4,8 @@ import argparse
 import os
 import secrets
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -23,6 +24,25 @@ def data_folder() -> Path:
         with suppress(PermissionError):
             folder.chmod(0o700)
     return folder
+
+
+class InUse(Exception):
+    pass
+
+
+@contextmanager
+def held(folder: Path, alone: bool) -> Iterator[None]:
+    """Commands share the folder. One that needs it alone does not wait; the others wait for it."""
+    with ExitStack() as stack:
+        with suppress(ImportError, OSError):  # Windows, and some network disks, cannot lock it.
+            import fcntl
+
+            stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+            except BlockingIOError:
+                raise InUse from None
+        yield
 
 
 def secret_key(folder: Path) -> str:

@@ -45,7 +45,7 @@ def refuse_a_later_release(loader: MigrationLoader) -> None:
     ):
         raise Refused(
             "This shop has been opened by a later release of Stylespace. Upgrade to that release, "
-            "or restore a backup from before it."
+            "or restore a backup from before it into an empty data folder or database."
         )
 
 

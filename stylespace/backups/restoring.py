@@ -1,6 +1,7 @@
 """Replaces the shop with a backup's, wholly or not at all."""
 
 import json
+import shutil
 import sqlite3
 import tempfile
 import zipfile
@@ -16,6 +17,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from stylespace import upgrading
 from stylespace.backups import saving, tables
@@ -50,12 +52,15 @@ def restore(path: Path, replace: bool, say: Callable[[str], None]) -> dict[str, 
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = _manifest(archive, path)
+            _refuse_what_is_not_ours()
             if replacing := in_use():
                 if not replace:
                     raise Refused(
                         "This shop is in use, and a restore would replace all of it. If you mean "
                         "that, stop its server and workers and add --replace."
                     )
+                if broken := archive.testzip():  # Now, before an older spare has made room.
+                    raise ValueError(f"{broken} does not match its checksum")
                 _keep_the_old_shop(say)
             with _in_place_of_the_database():
                 _load(archive, manifest)
@@ -78,6 +83,21 @@ def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
     if manifest["format"] != saving.FORMAT or not known >= set(map(tuple, manifest["migrations"])):
         raise Refused(f"{path} was made by a later release. Upgrade Stylespace, then restore it.")
     return manifest
+
+
+def _refuse_what_is_not_ours() -> None:
+    """Such a database could not be saved whole before it is replaced."""
+    try:
+        applied = set(MigrationRecorder(connection).applied_migrations())
+    except OperationalError:
+        raise
+    except DatabaseError:  # It is damaged, and will be moved aside.
+        return
+    if applied - upgrading.known_migrations():
+        raise Refused(
+            "This database belongs to a later release of Stylespace, or to another program. "
+            "Restore into an empty data folder or database."
+        )
 
 
 def _keep_the_old_shop(say: Callable[[str], None]) -> None:
@@ -103,14 +123,17 @@ def _in_place_of_the_database() -> Iterator[None]:
     """Gives an empty database, which takes the old one's place only if all goes well."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
-            ours = tuple(f"{app}_" for app in (*tables.APPS, "django", "auth", "axes"))
+            ours = tuple(f"{app}_" for app in tables.APPS)
+            djangos = {"django_migrations", *connection.introspection.django_table_names()}
             for table in connection.introspection.table_names():
-                if table.startswith(ours):
+                if table.startswith(ours) or table in djangos:
                     cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
             yield
         return
     # SQLite's migrations cannot run inside a transaction, so they run on another file.
     live = connection.settings_dict["NAME"]
+    for left_by_a_crash in settings.DATA_DIR.glob(".restore-*"):
+        shutil.rmtree(left_by_a_crash)
     with tempfile.TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as folder:
         connection.close()
         connection.settings_dict["NAME"] = Path(folder, "shop.sqlite3")

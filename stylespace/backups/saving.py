@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from stylespace.backups import tables
 from stylespace.core.errors import Refused
+from stylespace.core.storage import LEFT_OVER
 
 FORMAT, MANIFEST = 1, "stylespace-backup.json"
 PHOTOS, REMADE = "photos", "renditions"
@@ -43,6 +44,7 @@ def save(path: Path) -> dict[str, Any]:
     if path.exists() and not (path.is_file() and (is_backup(path) or not path.stat().st_size)):
         raise Refused(f"{path} exists and is not a Stylespace backup. Choose another name.")
     try:
+        _clear_dead_drafts(path.parent)
         with tempfile.TemporaryDirectory(prefix=".backup-", dir=path.parent) as folder:
             with (draft := Path(folder, "draft")).open("wb") as file:
                 manifest = _write(file)
@@ -52,6 +54,15 @@ def save(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise Refused(f"{path} could not be written: {error.strerror or error}.") from None
     return manifest
+
+
+def _clear_dead_drafts(folder: Path) -> None:
+    """A backup that was killed leaves a hidden copy of the shop, which nobody would find."""
+    for draft in folder.glob(".backup-*/draft"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < (timezone.now() - LEFT_OVER).timestamp():
+                draft.unlink()
+                draft.parent.rmdir()
 
 
 def _write(file: IO[bytes]) -> dict[str, Any]:

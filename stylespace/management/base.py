@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, InterfaceError, OperationalError
 
-from stylespace import upgrading
+from stylespace import folders, upgrading
 from stylespace.core.audit import watching
 from stylespace.core.errors import Outage, Refused
 from stylespace.core.outages import is_outage
@@ -17,6 +18,7 @@ from stylespace.core.outages import is_outage
 
 class ShopCommand(BaseCommand):
     requires_system_checks = []
+    needs_the_shop_alone = False
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),
@@ -24,11 +26,16 @@ class ShopCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> None:
         try:
-            self.set_up()
-            with watching.command(self.__module__.rpartition(".")[2], options):
-                super().execute(*args, **options)
+            with folders.held(settings.DATA_DIR, self.needs_the_shop_alone):
+                self.set_up()
+                with watching.command(self.__module__.rpartition(".")[2], options):
+                    super().execute(*args, **options)
         except (Refused, Outage) as refusal:
             raise CommandError(str(refusal)) from None
+        except folders.InUse:
+            raise CommandError(
+                "A server, worker or command is running on this shop. Stop it, and try again."
+            ) from None
         except (OperationalError, InterfaceError) as error:
             raise CommandError(f"The database did not answer: {error}") from None
         except DatabaseError as error:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import ROOT, RealShop, eventually
+from tests.processes import ROOT, RealShop, eventually, free_port
 
 STORED = sorted(Path(__file__).with_name("stored").glob("*/shop.zip"))
 EXPORTS = f"""
@@ -95,6 +96,7 @@ def test_a_shop_in_use_is_replaced_only_when_told_and_is_kept(either_shop):
     for damaged in (data[: len(data) // 2], data[:at] + b"????" + data[at + 4 :], b"sku\nA\n"):
         (either_shop.folder / "bad.zip").write_bytes(damaged)
         assert "damaged" in either_shop.run("restore", "bad.zip", "--replace", check=False).stderr
+    assert not list(either_shop.folder.glob("data/backups/*"))
     assert len(either_shop.export("products")) == 2
     either_shop.run("restore", "shop.zip", "--replace")
     assert len(either_shop.export("products")) == 1
@@ -115,6 +117,46 @@ def test_a_backup_overwrites_no_other_file(shop):
     assert (shop.folder / "shop.zip").stat().st_mode & 0o077 == 0
 
 
+def test_a_wrong_folder_does_not_cost_the_last_backup(shop, new_postgres_database):
+    def refusal():
+        before = (shop.folder / "shop.zip").read_bytes()
+        said = shop.run("backup", "shop.zip", check=False).stderr
+        assert (shop.folder / "shop.zip").read_bytes() == before
+        return said
+
+    shop.environment["STYLESPACE_DATA"] += "-mistyped"
+    assert "no shop to back up" in refusal()
+    shop.environment["DATABASE_URL"] = new_postgres_database()
+    shop.rows("CREATE TABLE auth_of_another_program AS SELECT 1")
+    shop.run("restore", "shop.zip")
+    assert shop.rows("SELECT * FROM auth_of_another_program") == [(1,)]
+    shop.run("export", "products")
+    shop.environment["STYLESPACE_DATA"] += "-again"
+    assert "kept somewhere else" in refusal()
+
+
+def test_nothing_is_restored_under_a_running_server(shop):
+    shop.environment["REDIS_URL"] = f"redis://127.0.0.1:{free_port()}/0"  # So, no workers.
+    server = shop.serve()
+    assert "is running" in shop.run("restore", "shop.zip", "--replace", check=False).stderr
+    server.kill()
+    server.wait()
+    shop.run("restore", "shop.zip", "--replace")
+
+
+def test_what_a_killed_backup_or_restore_left_is_cleared(shop):
+    dead, live, restore = drafts = [
+        shop.folder / name / "draft" for name in (".backup-a", ".backup-b", "data/.restore-a")
+    ]
+    for draft in drafts:
+        draft.parent.mkdir()
+        draft.touch()
+    os.utime(dead, (0, 0))
+    shop.run("backup", "shop.zip")
+    shop.run("restore", "shop.zip", "--replace")
+    assert [draft.parent.exists() for draft in (dead, live, restore)] == [False, True, False]
+
+
 def test_the_database_is_copied_before_it_is_migrated(shop):
     shop.run("migrate", "tagging", "0001")
     assert "before-upgrade" in shop.run("export", "products").stderr
@@ -131,6 +173,7 @@ def test_a_later_releases_shop_is_left_alone(shop):
             "INSERT INTO django_migrations VALUES (999, 'core', '9999_x', '2030-01-01')"
         )
     assert "later release" in shop.run("rebuild", check=False).stderr
+    assert "later release" in shop.run("restore", "shop.zip", "--replace", check=False).stderr
 
 
 @pytest.mark.parametrize("backup", STORED, ids=lambda path: path.parent.name)

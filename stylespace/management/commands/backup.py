@@ -9,6 +9,8 @@ from django.db.migrations.loader import MigrationLoader
 
 from stylespace import upgrading
 from stylespace.backups import saving
+from stylespace.core import stamps, storage
+from stylespace.core.errors import Refused
 from stylespace.management.base import ShopCommand
 
 
@@ -23,7 +25,12 @@ class Command(ShopCommand):
         loader = MigrationLoader(connection)
         upgrading.refuse_a_later_release(loader)
         if not loader.applied_migrations:
-            super().set_up()
+            raise Refused(
+                f"There is no shop to back up in {connection.settings_dict['NAME']}. "
+                "Check STYLESPACE_DATA and DATABASE_URL."
+            )
+        if connection.vendor == "postgresql" and stamps.current(storage.MARK):
+            storage.check_that_it_is_shared()  # Or the backup would lack every photo.
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         manifest = saving.save(file)

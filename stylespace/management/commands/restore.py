@@ -13,6 +13,7 @@ from stylespace.management.base import ShopCommand
 
 class Command(ShopCommand):
     help = "Make this shop the one in a backup, from either kind of database."
+    needs_the_shop_alone = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
