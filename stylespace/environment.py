@@ -65,6 +65,14 @@ def time_zone() -> str:
         ) from None
 
 
+def redis() -> str:
+    example = "redis://host:6379/0"
+    parts = address("REDIS_URL", example, "redis", "rediss")
+    if parts and not (parts.path.strip("/") or "0").isdecimal():
+        raise ImproperlyConfigured(f"REDIS_URL must look like {example}")
+    return parts.geturl() if parts else ""
+
+
 def _need_the_server_extra(name: str, module: str) -> None:
     if find_spec(module) is None:
         raise ImproperlyConfigured(f"{name} needs the “server” extra: pip install '.[server]'")

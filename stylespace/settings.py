@@ -138,8 +138,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True  # The audit log has sign-ins.
 AXES_LOCKOUT_TEMPLATE = "core/locked.html"
 
-_redis = env.address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
-REDIS_URL = _redis.geturl() if _redis else ""
+REDIS_URL = env.redis()
 env.refuse_misspelt()
 
 REST_FRAMEWORK = {

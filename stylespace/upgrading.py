@@ -59,7 +59,8 @@ def bring_up_to_date(say: Callable[[str], None]) -> None:
         refuse_a_later_release(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and executor.loader.applied_migrations:
-                say(f"Upgrading the database. It is kept as it was in {_copy_the_database()}.")
+                copy = _copy_the_database(len(executor.loader.applied_migrations))
+                say(f"Upgrading the database. It is kept as it was in {copy}.")
             migrate()
         if connection.vendor == "postgresql":
             storage.check_that_it_is_shared()
@@ -74,8 +75,12 @@ def spare_path(purpose: str, suffix: str) -> Path:
     return Path(folder, f"{purpose}-{timezone.now():%Y%m%d-%H%M%S}{suffix}")
 
 
-def _copy_the_database() -> Path:
+def _copy_the_database(step: int) -> Path:
+    """One for each `step`, so that an upgrade that keeps failing cannot push the first copy out."""
+    for same in (settings.DATA_DIR / "backups").glob(f"before-upgrade-*-step{step}.sqlite3"):
+        same.unlink()
     path = spare_path("before-upgrade", ".sqlite3")
+    path = path.with_stem(f"{path.stem}-step{step}")
     draft = path.with_name("draft")
     try:
         draft.unlink(missing_ok=True)

@@ -16,6 +16,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """On PostgreSQL, leaves out what would only be the same again, and the models."""
+    if "TEST_DATABASE_URL" in os.environ:
+        slow = {"new_page", "vision", "sentence_model"}
+        items[:] = [t for t in items if "db" in t.fixturenames and slow.isdisjoint(t.fixturenames)]
+
+
 def need(program):
     if path := processes.find_program(program):
         return path

@@ -28,7 +28,7 @@ def _verdict(report: dict[str, Any]) -> str:
     if not report["learned"]:
         return (
             f"{FALLBACK} Learning starts at {ENOUGH} outfits, "
-            f"and the shop has the worth of {report['worth']}."
+            f"and the shop's outfits, boxes and lists count as {report['worth']}."
         )
     if report["pairs"] < FEW:
         return f"Only {report['pairs']} new pairs could be held out, which is too few to judge by."

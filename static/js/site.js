@@ -97,3 +97,13 @@ sessionStorage.removeItem("place");
 document.addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.href, scrollY])));
 
 document.querySelector("[data-focus] :is(input[type=text], textarea)")?.focus();
+
+// htmx shows nothing of a request that failed, so the page would seem to have ignored her.
+for (const name of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(name, () => {
+    document.getElementById("unanswered")?.remove();
+    const notice = element("p", { id: "unanswered", className: "notice error", role: "alert" }, "The server could not answer just now. Try again in a moment.");
+    document.getElementById("main").prepend(notice);
+  });
+}
+document.addEventListener("htmx:afterSwap", () => document.getElementById("unanswered")?.remove());

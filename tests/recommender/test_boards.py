@@ -53,8 +53,8 @@ def test_a_photo_is_kept_upright_once_and_without_its_location(stylist):
 
 
 def test_no_address_of_the_catalogue_s_reaches_her_photo(tagger):
-    photo = pin("red")
-    assert photo.digest == images.digest_of(picture("red"))
+    photo = pin("#a1b2c3")  # Tests share their files, and no other stores this colour.
+    assert photo.digest == images.digest_of(picture("#a1b2c3"))
     assert tagger.get(f"/members/photos/{photo.pk}/picture/").status_code == 403
     with pytest.raises(FileNotFoundError):
         images.open_stored(photo.digest)

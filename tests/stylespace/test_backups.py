@@ -180,6 +180,12 @@ def test_a_later_releases_shop_is_left_alone(shop):
 def test_each_releases_shop_opens_whole(backup, real_shop):
     """Later releases may add columns to an export, but must keep every row and cell."""
     real_shop.run("restore", backup)
+    real_shop.run("backup", "again.zip")
+    with zipfile.ZipFile(backup) as first, zipfile.ZipFile(real_shop.folder / "again.zip") as again:
+        then, now = (json.loads(z.read("stylespace-backup.json"))["rows"] for z in (first, again))
+        assert not {table for table in then if now[table] < then[table]}
+        for name in (name for name in first.namelist() if name.startswith("files/")):
+            assert again.read(name) == first.read(name)
     real_shop.run("rebuild")
     now = exports(real_shop)
     with zipfile.ZipFile(backup.with_name("exports.zip")) as stored:

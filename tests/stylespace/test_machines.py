@@ -111,6 +111,7 @@ def test_a_shop_works_across_machines(machine, photo_host, tmp_path):
         ({"DATABASE_URL": "postgres://127.0.0.1"}, "the database's name"),
         ({"DATABASE_URL": "postgres://127.0.0.1:1/shop?ssl=1"}, "no option “ssl”"),
         ({"STYLESPACE_STORAGE": "s3://bucket"}, "need one STYLESPACE_SECRET_KEY"),
+        ({"REDIS_URL": "redis://127.0.0.1/x"}, "must look like redis://"),
         ({"STYLESPACE_PROXY": "nginx"}, "must be an IP address"),
         ({"STYLESPACE_TIME_ZONE": "Paris"}, "Europe/Paris"),
     ],

@@ -123,8 +123,8 @@ class Rig(RealShop):
     def add_twin(self):
         """Adds a product that has no like until a rebuild. Returns a check that it has one."""
         sku = f"twin{next(numbers)}"
-        row = {"sku": sku, "tags": "Metal: m1; Shape: s1"}
-        self.api("POST", "storefront/products/", {"rows": [row]})
+        rows = [{"sku": own, "tags": "Metal: m1; Shape: s1"} for own in (sku, f"other-{sku}")]
+        self.api("POST", "storefront/products/", {"rows": rows})
         path = f"products/{sku}/similar/?by=tags"
         return lambda: any(like["score"] > 0.9 for like in self.api("GET", path))
 
