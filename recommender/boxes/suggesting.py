@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
+import numpy as np
 from django.db import transaction
 
 from catalog.models import Product, Variant
@@ -12,7 +13,7 @@ from catalog.taxonomy import index
 from recommender.boxes import boxes, warnings
 from recommender.candidates import showings
 from recommender.candidates.everyone import lists_for
-from recommender.candidates.lists import Candidate, candidates_for
+from recommender.candidates.lists import COUNT, Candidate, candidates_for
 from recommender.engine import boxing
 from recommender.engine.boxing import Option, Order
 from recommender.looks import matches
@@ -28,6 +29,7 @@ from stylespace.core.turns import take_turn
 
 WISHED = 1.9  # Above any candidate's worth of 1, even with a category repeated.
 REPEAT = 0.7
+FURTHER = 0.5  # What a piece from beyond her list is worth, at most.
 WISHES = 30
 
 
@@ -39,6 +41,17 @@ class Shortlist:
     candidates: list[Candidate]
     order: Order
     units: dict[int, int]  # Of the variants whose stock is counted.
+
+
+def _with_range(
+    member: Member, candidates: list[Candidate], category: np.ndarray, size: int
+) -> list[Candidate]:
+    """One loved watch can fill her list with watches, and her box should not be three of them."""
+    hers = np.unique(category.take([c.product for c in candidates], mode="clip"))
+    if len(candidates) < COUNT or len(hers) >= size or 0 in hers:
+        return candidates
+    [others] = candidates_for([member], COUNT // 2, among=~np.isin(category, hers))
+    return candidates + [c._replace(score=c.score * FURTHER) for c in others]
 
 
 def shortlist(
@@ -55,6 +68,7 @@ def shortlist(
             < len(candidates) / 2
         ):
             [candidates] = candidates_for([member], among=likely)
+    candidates = _with_range(member, candidates, space.listing.category, places + len(items))
     worth = {c.product: c.score for c in candidates} | {
         pk: WISHED - at / 1000 for at, pk in enumerate(wishes)
     }

@@ -7,6 +7,8 @@ from catalog import products
 from catalog.models import Variant
 from recommender.boxes import boxes, feedback, suggesting
 from recommender.boxes.feedback import Verdict
+from recommender.candidates.lists import candidates_for
+from recommender.engine import boxing
 from recommender.members import due
 from recommender.models import Box, Event
 from recommender.space import snapshot
@@ -251,3 +253,13 @@ def test_a_stock_list_changes_the_lists_and_keeps_the_snapshot():
     assert snapshot.current() is kept
     listed = {sku for (sku,) in export("recommendations", "sku")}
     assert {"hoop", "cuff"} & listed == {"cuff"}
+
+
+def test_a_list_of_one_kind_still_makes_a_box_with_range(sam):
+    watches = (f"w{n},Watch {n},Watches,20,Face: Round; Strap: s{n}" for n in range(80))
+    load("products", "sku,title,category,price,tags\n" + "\n".join(watches))
+    load("events", "member,sku,kind,at\nm,w0,loved,2026-01-01\n")
+    finish_owed()
+    hers = [c for c in candidates_for([member()], 90)[0] if c.product >= product("w0").pk][:40]
+    found = suggesting.shortlist(member(), hers, None, 3)
+    assert len({option.category for option in boxing.fill([found.order], found.units)[0]}) > 1
