@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -32,7 +32,8 @@ def alone() -> Iterator[None]:
     try:
         yield
     finally:
-        connection.close()  # Which gives the lock back, whatever state an error has left.
+        with suppress(Error):  # A lost connection has given it back.
+            connection.cursor().execute("SELECT pg_advisory_unlock(%s)", [_LOCK])
 
 
 def known_migrations() -> set[tuple[str, str]]:

@@ -194,7 +194,7 @@ def test_the_desk_and_the_suggested_box_go_with_what_is_in_it(shop, stylist, fir
     boxes.add(member(), product(first), stylist.person, None)
     page = stylist.get(member().get_absolute_url()).text
     assert f"Add E{first[1:]}" in re.search(r'id="goes-with".*?</section>', page, re.S)[0]
-    alike = [own._replace(score=0.5) for own in suggesting.candidates_for([member()])[0]]
+    alike = [own._replace(score=0.5) for own in suggesting.candidates_for([member()], 48)[0]]
     monkeypatch.setattr(suggesting, "candidates_for", lambda members, **_: [alike])
     box = suggesting.suggest(member(), stylist.person)
     assert metals(contents(box)) == {first[1]}
