@@ -100,9 +100,8 @@ def while_busy(admin, pages, working):
     return max((np.median(own) / pages[p]["p50"], p) for p, own in times.items() if own)
 
 
-def measure(shop, scratch):
+def jobs_and_commands(shop, scratch):
     rows = {f"job: {name}": row for name, row in inside(shop, "jobs()").items()}
-    pages = inside(shop, f"pages({TIMES}, {VIEWS})")
     for kind, listed in inside(shop, "exports()").items():
         (scratch / "only.txt").write_text("\n".join(listed[:SOME]))
         only = ["--only", scratch / "only.txt"] if listed else []
@@ -118,13 +117,21 @@ def measure(shop, scratch):
     empty = RealShop(scratch / "empty")
     for kind in IMPORTED:
         rows[f"command: import {kind}"] = command(empty, "import", kind, scratch / f"{kind}.csv")
+    return rows
 
+
+def measure(shop, scratch, only_pages):
+    rows = {} if only_pages else jobs_and_commands(shop, scratch)
+    pages = inside(shop, f"pages({TIMES}, {VIEWS})")
     shop.serve()
     admin = Visitor(shop, "timer")
     time.sleep(8)  # For the workers to start.
     for page in pages.values():
         admin.request("GET", page["paths"][0])
         page |= timed(lambda path: admin.request("GET", path), page["paths"])
+
+    if only_pages:
+        return {f"GET {pattern}": page for pattern, page in pages.items()}, {}
 
     def owed():
         return any(job["owed"] for job in admin.json("/api/v1/jobs/")["results"])
@@ -142,7 +149,7 @@ def measure(shop, scratch):
     return rows | {f"GET {pattern}": page for pattern, page in pages.items()}, slower
 
 
-def measured(name, fill, kept):
+def measured(name, fill, kept, only_pages):
     """A copy is measured, so that a kept shop stays as it was made."""
     made = RealShop(kept / name)
     if not (made.folder / "made").exists():
@@ -152,7 +159,7 @@ def measured(name, fill, kept):
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(made.folder, Path(folder, "shop"))
         with RealShop(Path(folder, "shop")) as shop:
-            rows, slower = measure(shop, Path(folder))
+            rows, slower = measure(shop, Path(folder), only_pages)
     for during, (ratio, page) in slower.items():
         print(f"{name}: during {during}, at most {ratio:.1f} times as slow ({page})", flush=True)
     return rows
@@ -186,6 +193,7 @@ def main():
     parser.add_argument("--real", type=Path, help="the folder of real data sets")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the shops for the next run")
     parser.add_argument("--models", action="store_true", help="with the pretrained models on")
+    parser.add_argument("--pages", action="store_true", help="leave out the jobs and commands")
     options, before = parser.parse_args(), None
     for model in () if options.models else ("PHOTO", "DETECTOR", "SENTENCE"):
         os.environ[f"STYLESPACE_{model}_MODEL"] = "off"
@@ -202,7 +210,7 @@ def main():
                 "--members",
                 size // 2,
             )
-            rows = measured(str(size), lambda shop, demo=demo: shop.run(*demo), kept)
+            rows = measured(str(size), lambda shop, demo=demo: shop.run(*demo), kept, options.pages)
             report(f"{size:,} products", rows, *((before[1], size / before[0]) if before else ()))
             before = size, rows
         for name, files in REAL.items() if options.real else ():
@@ -211,7 +219,7 @@ def main():
                 for kind, _, file in (entry.partition(":") for entry in files):
                     shop.run("import", kind, options.real / name / file)
 
-            report(name, measured(name, fill, kept))
+            report(name, measured(name, fill, kept, options.pages))
 
 
 if __name__ == "__main__":
