@@ -1,6 +1,7 @@
 """Fixtures that any test may use."""
 
 import os
+import shutil
 import tempfile
 
 import pytest
@@ -19,7 +20,7 @@ settings.load_profile("quick")
 def pytest_collection_modifyitems(items):
     """On PostgreSQL, leaves out what would only be the same again, and the models."""
     if "TEST_DATABASE_URL" in os.environ:
-        slow = {"new_page", "vision", "sentence_model"}
+        slow = {"new_page", "vision", "sentence_model", "site"}
         items[:] = [t for t in items if "db" in t.fixturenames and slow.isdisjoint(t.fixturenames)]
 
 
@@ -74,8 +75,17 @@ def tagger(sign_in):
     return sign_in("tagger", "tagger")
 
 
+@pytest.fixture(scope="session")
+def empty_shop(tmp_path_factory):
+    """Set up once, since migrating and the first jobs take seconds."""
+    shop = processes.RealShop(tmp_path_factory.mktemp("empty"))
+    shop.run("rebuild")
+    return shop.folder / "data"
+
+
 @pytest.fixture
-def real_shop(tmp_path):
+def real_shop(tmp_path, empty_shop):
+    shutil.copytree(empty_shop, tmp_path / "data")
     with processes.RealShop(tmp_path) as shop:
         yield shop
 

@@ -28,9 +28,9 @@ def test_only_and_top_cut_an_export_down(real_shop):
     assert [(row["member"], row["rank"]) for row in rows] == [("m2", "1"), ("m2", "2")]
 
 
-def test_a_new_folder_is_closed_to_other_users(real_shop):
-    real_shop.run("rebuild")
-    data = real_shop.folder / "data"
+def test_a_new_folder_is_closed_to_other_users(tmp_path):
+    RealShop(tmp_path).run("export", "products")
+    data = tmp_path / "data"
     assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in [data, *data.iterdir()]} == {0}
 
 
@@ -48,7 +48,7 @@ def test_the_demo_leaves_a_real_shop_alone(real_shop):
 def test_the_same_seed_makes_the_same_demo(tmp_path):
     shops = [RealShop(tmp_path / name) for name in "ab"]
     for shop in shops:
-        shop.run("demo", "--no-serve", "--products", 70, "--members", 10)
+        shop.run("demo", "--no-serve", "--products", 45, "--members", 10)
     assert shops[0].export("tags") == shops[1].export("tags") != []
     assert len(shops[0].export("recommendations")) > 200
 

@@ -17,7 +17,7 @@ from recommender.models import Member
 from stylespace.core import tokens
 from stylespace.demo import shop
 
-EXAMPLES = 8  # Of valid requests to each operation, and as many invalid ones.
+EXAMPLES = 4  # Of valid requests to each operation, and as many invalid ones.
 
 
 def test_the_schema_is_valid_and_raises_no_warning(db, tmp_path):

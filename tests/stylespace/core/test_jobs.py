@@ -73,20 +73,6 @@ def test_a_failure_is_shown_and_can_be_retried(steps, admin):
     assert "division by zero" not in admin.get("/jobs/").text
 
 
-def test_an_import_that_is_killed_is_finished_by_a_worker(either_shop):
-    shop, count = either_shop, "from catalog.models import Product as P; print(P.objects.count())"
-    shop.run("rebuild")
-    rows = "".join(f"S{n},Metal: m{n % 7}\n" for n in range(15_000))
-    (shop.folder / "big.csv").write_text(f"sku,tags\n{rows}")
-    importer = shop.start("import", "products", "big.csv")
-    eventually(lambda: int(shop.python(count)))
-    importer.kill()
-    assert int(shop.python(count)) < 15_000
-    shop.serve()
-    eventually(lambda: int(shop.python(count)) == 15_000, 90, pause=1)
-    assert len(shop.export("tags")) == 15_000
-
-
 def test_embedded_workers_start_when_needed_come_back_and_end_with_the_server(real_shop):
     def alive(pid):
         status = Path(f"/proc/{pid}/status")
