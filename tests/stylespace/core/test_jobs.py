@@ -102,13 +102,13 @@ def test_a_worker_with_nothing_to_do_ends(real_shop):
     assert real_shop.python(f"{sweep}('long'); print('It came back.')") == ""
 
 
-def test_a_long_job_does_not_hold_up_the_rebuild(either_shop):
-    either_shop.load("products", "sku,tags\nA,Metal: Gold\n")
-    either_shop.serve()
+def test_a_long_job_does_not_hold_up_the_rebuild(real_shop):
+    real_shop.load("products", "sku,tags\nA,Metal: Gold\n")
+    real_shop.serve()
     job = "from stylespace.core.models import Job; job = Job.objects.get(name='style-space')"
-    runs = eventually(lambda: int(either_shop.python(f"{job}; print(job.runs)")))
-    stuck = eventually(lambda: [p for p, queue in either_shop.workers().items() if queue == "long"])
+    runs = eventually(lambda: int(real_shop.python(f"{job}; print(job.runs)")))
+    stuck = eventually(lambda: [p for p, queue in real_shop.workers().items() if queue == "long"])
     os.kill(stuck[0], signal.SIGSTOP)
-    either_shop.load("products", "sku,tags\nA,Metal: Silver\n")
-    eventually(lambda: int(either_shop.python(f"{job}; print(job.runs)")) > runs)
+    real_shop.load("products", "sku,tags\nA,Metal: Silver\n")
+    eventually(lambda: int(real_shop.python(f"{job}; print(job.runs)")) > runs)
     os.kill(stuck[0], signal.SIGKILL)

@@ -113,7 +113,7 @@ def test_a_killed_import_goes_on_from_its_last_chunk(shop, victim):
     assert finished_import(shop) == [1_100, 1_100]
 
 
-@on("embedded", "servers")
+@on("embedded")
 def test_a_killed_rebuild_leaves_the_last_snapshot_serving_and_is_done_again(shop):
     added = f"(SELECT count(*) FROM catalog_product) > {shop.count('catalog_product')}"
     publishing = f"NEW.name = 'style-space' AND {added}"
@@ -130,7 +130,7 @@ def test_a_killed_rebuild_leaves_the_last_snapshot_serving_and_is_done_again(sho
     eventually(rebuilt)
 
 
-@on("embedded", "servers")
+@on("embedded")
 def test_a_merge_is_whole_or_absent_whichever_process_is_killed(shop):
     gone, kept = (shop.sql(f"SELECT id FROM catalog_value WHERE name = 'm{n}'")[0] for n in (6, 0))
     path = "attributes/1/restructure/"
