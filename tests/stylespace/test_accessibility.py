@@ -12,6 +12,10 @@ sys.path.append({str(ROOT)!r})
 from tests.addresses import filled, patterns
 print(json.dumps([path for own in patterns() if "/api/" not in own for path in filled(own)]))
 """
+DRAWN_BY_SCRIPT = {
+    "#floor": "#floor:not([hidden]), #nothing:not([hidden])",
+    "#reference": ".opblock-tag",
+}
 STICKS_OUT = "document.documentElement.scrollWidth - innerWidth"
 
 
@@ -31,8 +35,9 @@ def test_no_page_has_a_serious_violation_or_sticks_out(real_shop, new_page):
             continue
         seen.add(answer.url)
         page.goto(answer.url)
-        if page.locator("#floor").count():
-            page.locator("#floor:not([hidden]), #nothing:not([hidden])").first.wait_for()
+        for frame, drawn in DRAWN_BY_SCRIPT.items():
+            if page.locator(frame).count():
+                page.locator(drawn).first.wait_for()
         found = [
             f"{violation['id']}: {violation['nodes'][0]['html'][:150]}"
             for violation in axe.run(page).response["violations"]
