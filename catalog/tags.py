@@ -15,6 +15,7 @@ from stylespace.core import bulk
 from stylespace.core.fields import Ids
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import QUICK, JobKind, Progress
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 
 Question = tuple[int, int]  # A product and an attribute.
@@ -37,12 +38,10 @@ def set_answers(source: Source, answers: Mapping[Question, Given | None]) -> Non
     for question in answers:
         by_product[question[0]].append(question)
     for products in bulk.chunks(sorted(by_product)):
-        stored = Answer.objects.filter(product__in=products, source=source)
-        stale = [
-            row[0] for row in stored.values_list("pk", "product", "attribute") if row[1:] in answers
-        ]
-        for chunk in bulk.chunks(stale):
-            Answer.objects.filter(pk__in=chunk).delete()
+        stored = Rows(Answer, product__in=products, source=source)
+        rows = stored.values("pk", "product", "attribute")
+        for chunk in bulk.chunks(row[0] for row in rows if row[1:] in answers):
+            Rows(Answer, pk__in=chunk).delete()
         bulk.insert(
             Answer,
             ["product", "attribute", "source", *Given._fields],
@@ -105,8 +104,7 @@ def accept(
 
 def settle(products: Sequence[int]) -> None:
     """Derives the tags of up to a chunk of products, inside the caller's transaction."""
-    rows = Answer.objects.filter(product__in=products)
-    answers = bulk.grouped(rows, "product", "attribute", "source", "values")
+    answers = Rows(Answer, product__in=products).grouped("product", "attribute", "source", "values")
     mapped = defaultdict(list)
     keywords = ProductKeyword.objects.filter(product__in=products, keyword__value__isnull=False)
     for product, value in keywords.values_list("product", "keyword__value"):
@@ -117,10 +115,10 @@ def settle(products: Sequence[int]) -> None:
         for product in products
         for value, source in accept(taxonomy, answers[product], mapped[product]).items()
     }
-    tags = Tag.objects.filter(product__in=products).values_list("pk", "product", "value", "source")
+    tags = Rows(Tag, product__in=products).values("pk", "product", "value", "source")
     stored = {row[1:]: row[0] for row in tags}
     for chunk in bulk.chunks(pk for tag, pk in stored.items() if tag not in wanted):
-        Tag.objects.filter(pk__in=chunk).delete()
+        Rows(Tag, pk__in=chunk).delete()
     bulk.insert(Tag, ["product", "value", "source"], sorted(wanted - stored.keys()))
     if {tag[:2] for tag in wanted} != {tag[:2] for tag in stored}:
         signals.tags_changed()

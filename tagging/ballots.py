@@ -12,6 +12,7 @@ from catalog.taxonomy.index import Taxonomy
 from stylespace.core import bulk
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging import review, voting
 from tagging.models import MEASURED, Ballot, Claim, Peek, Reason, Vote
@@ -49,12 +50,12 @@ def submit(tagger: User, key: str, entries: Sequence[Entry], chosen: bool = Fals
     take_turn()
     answered = [e for e in entries if any(r.state != State.WITHDRAWN for r in e.answers)]
     spent = sum(reply.milliseconds for entry in entries for reply in entry.answers)
-    ballot, new = Ballot.objects.get_or_create(
-        tagger=tagger, key=key, defaults={"products": len(answered), "milliseconds": spent}
-    )
-    if not new:
+    if Rows(Ballot, tagger=tagger.pk, key=key).count():
         return False
-    filed = dict(Product.objects.filter(pk__in=ids).values_list("pk", "category"))
+    ballot = Ballot.objects.create(
+        tagger=tagger, key=key, products=len(answered), milliseconds=spent
+    )
+    filed = dict(Rows(Product, pk__in=ids).values("pk", "category"))
     if len(filed) < len(ids):
         raise Refused("A product is unknown, or is listed twice.")
     for entry in entries:
@@ -86,18 +87,16 @@ def _votes(
     tagger: User, ballot: Ballot, entries: Sequence[Entry], chosen: bool, taxonomy: Taxonomy
 ) -> list[Said]:
     ids = [entry.product for entry in entries]
-    asked = dict(
-        Claim.objects.filter(tagger=tagger, product__in=ids).values_list("product", "reasons")
-    )
+    asked = dict(Rows(Claim, tagger=tagger.pk, product__in=ids).values("product", "reasons"))
     own, voted = {}, set()
-    for vote in Vote.objects.filter(product__in=ids).order_by("pk"):
-        if vote.tagger_id == tagger.pk:
-            own[vote.product_id, vote.attribute_id, vote.about] = vote
-        elif vote.current:
-            voted.add((vote.product_id, vote.attribute_id))
-    peeked = set(
-        Peek.objects.filter(tagger=tagger, product__in=ids).values_list("product", flat=True)
-    )
+    earlier = Rows(Vote, product__in=ids).values("pk", "current", *Said._fields[:7])
+    for _, current, *fields in sorted(earlier):
+        vote = Said(*fields)
+        if vote.tagger == tagger.pk:
+            own[vote.product, vote.attribute, vote.about] = vote
+        elif current:
+            voted.add((vote.product, vote.attribute))
+    peeked = set(Rows(Peek, tagger=tagger.pk, product__in=ids).flat("product"))
     said, guessed = [], guesses.current()
     for entry in entries:
         for reply in entry.answers:
@@ -125,9 +124,8 @@ def _votes(
                 cast._replace(milliseconds=reply.milliseconds, version=version, ballot=ballot.pk)
             )
             whole = own.get((*question, 0))
-            if (
-                about and not values and whole and whole.values == (about,)
-            ):  # She takes a tick back.
+            takes_a_tick_back = about and not values
+            if takes_a_tick_back and whole and whole.values == (about,):
                 said.append(cast._replace(about=0, state=State.WITHDRAWN, reason=whole.reason))
     return said
 
@@ -135,9 +133,7 @@ def _votes(
 def note_peek(person: User, products: Collection[int]) -> None:
     """Call it wherever a page shows these products' answers to someone who may tag."""
     if person.can_tag and products:
-        known = Peek.objects.filter(tagger=person, product__in=products).values_list(
-            "product", flat=True
-        )
+        known = Rows(Peek, tagger=person.pk, product__in=products).flat("product")
         bulk.insert(
             Peek, ["product", "tagger"], ((pk, person.pk) for pk in set(products) - set(known))
         )

@@ -15,7 +15,7 @@ from stylespace.core import bulk
 from stylespace.core.stamps import kept_until_renewed
 from tagging import counting
 from tagging.counting import Cast
-from tagging.models import Campaign, Fit, Vote
+from tagging.models import Campaign, Fit
 from tagging.queue import campaigns
 from tagging.statistics.consensus import Reliability, decide
 
@@ -33,10 +33,9 @@ def update(questions: Collection[Question]) -> None:
     taxonomy = index.current()
     answers: dict[Question, Given | None] = dict.fromkeys(questions)
     answers |= {(product, taxonomy.attribute(pk).pk): None for product, pk in questions}
-    votes = Vote.objects.filter(product__in={product for product, _ in answers}, current=True)
-    votes = votes.filter(attribute__in=taxonomy.origins({pk for _, pk in answers}))
+    products, attributes = {product for product, _ in answers}, {pk for _, pk in answers}
     retags, learned = campaigns.retags(taxonomy), _reliabilities()
-    for cast in counting.by_attribute(votes, taxonomy):
+    for cast in counting.of_products(products, attributes, taxonomy):
         for product, given in derive(
             cast, taxonomy, retags, learned.get(cast.attribute.pk)
         ).items():

@@ -1,6 +1,6 @@
 """Loads votes as arrays, an attribute at a time, as the taxonomy reads them today."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,12 @@ from catalog.models import Attribute
 from catalog.taxonomy.index import Taxonomy
 from stylespace.core import bulk
 from stylespace.core.fields import Ids
+from stylespace.core.rows import Rows
 from tagging.models import Vote
 from tagging.statistics.votes import Votes
+
+_SURE = (Vote.State.ANSWERED, Vote.State.NONE)
+_NUMBERS = ("pk", "attribute", "product", "tagger", "about", "version")
 
 
 class Cast(NamedTuple):
@@ -29,11 +33,24 @@ class Cast(NamedTuple):
 
 def by_attribute(votes: QuerySet[Vote], taxonomy: Taxonomy) -> Iterator[Cast]:
     """Merges are followed. “Can't tell” is no label, and is left out."""
-    sure = votes.filter(state__in=[Vote.State.ANSWERED, Vote.State.NONE])
-    numbers = ("pk", "attribute", "product", "tagger", "about", "version")
-    ids, asked, products, taggers, about, versions, labels, raw = bulk.columns(
-        sure, *numbers, labels="values"
-    )
+    *numbers, raw = bulk.columns(votes.filter(state__in=_SURE), *_NUMBERS, labels="values")
+    return _casts(numbers, raw, taxonomy)
+
+
+def of_products(
+    products: Collection[int], attributes: Collection[int], taxonomy: Taxonomy
+) -> Iterator[Cast]:
+    """The current votes on up to a chunk of products."""
+    asked = {"product__in": products, "attribute__in": taxonomy.origins(attributes)}
+    rows = Rows(Vote, **asked, current=True, state__in=_SURE).values(*_NUMBERS, "values")
+    labels: dict[Ids, int] = {}
+    coded = [(*row[:-1], labels.setdefault(row[-1], len(labels))) for row in rows]
+    numbers = np.array(coded, np.int64).reshape(-1, len(_NUMBERS) + 1)
+    return _casts(list(numbers.T), list(labels), taxonomy)
+
+
+def _casts(numbers: Sequence[np.ndarray], raw: Sequence[Ids], taxonomy: Taxonomy) -> Iterator[Cast]:
+    ids, asked, products, taggers, about, versions, labels = numbers
     origins: dict[int, list[int]] = {}
     for pk in np.unique(asked).tolist():
         origins.setdefault(taxonomy.attribute(pk).pk, []).append(pk)

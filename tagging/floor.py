@@ -12,6 +12,7 @@ from stylespace.core import stamps
 from stylespace.core.bulk import grouped
 from stylespace.core.jobs.running import owed
 from stylespace.core.models import User
+from stylespace.core.rows import Rows
 from stylespace.core.templatetags.pages import photo
 from tagging.models import Reason, Skip, Task, Vote
 from tagging.queue.campaigns import JOB_NAME
@@ -54,7 +55,7 @@ def items(questions: Mapping[int, Mapping[int, int]]) -> list[dict[str, Any]]:
     """Takes the reason for each question, by product and attribute."""
     if not questions:
         return []
-    products = Product.objects.defer("search").in_bulk(questions)
+    products = {row.pk: row for row in Rows(Product, pk__in=questions).instances()}
     ready = Photo.objects.filter(product__in=questions, state=Photo.State.READY)
     digests, suggester = grouped(ready, "product", "digest"), showing.Suggester()
     return [

@@ -13,6 +13,7 @@ from catalog.taxonomy import index
 from stylespace.core import bulk, stamps
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging import consensus, counting
 from tagging.models import Fit, Vote
@@ -23,7 +24,7 @@ from tagging.statistics.consensus import fit
 
 def ask(attributes: Collection[int]) -> None:
     stale = index.current().origins(attributes)
-    if Fit.objects.filter(attribute__in=stale).update(wanted=F("wanted") + 1) < len(stale):
+    if Rows(Fit, attribute__in=stale).update("wanted") < len(stale):
         Fit.objects.bulk_create([Fit(pk, wanted=1) for pk in sorted(stale)], ignore_conflicts=True)
     want(JOB.name)
 

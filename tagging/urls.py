@@ -2,7 +2,6 @@
 
 from django.urls import path
 
-from tagging.api import views as api
 from tagging.views import (
     agreement,
     campaigns,
@@ -47,9 +46,4 @@ urlpatterns = [
     path("taxonomy/<int:pk>/new/", taxonomy.add_value, name="add-value"),
     path("taxonomy/<int:pk>/change/", restructuring.restructure, name="restructure"),
     path("taxonomy/values/<int:pk>/", taxonomy.edit_value, name="edit-value"),
-    path("api/v1/tagging/taxonomy/", api.TaxonomyView.as_view()),
-    path("api/v1/tagging/next/", api.Next.as_view()),
-    path("api/v1/tagging/leave/", api.Leave.as_view()),
-    path("api/v1/tagging/ballots/", api.Ballots.as_view()),
-    path("api/v1/tagging/proposals/", api.Proposals.as_view()),
 ]

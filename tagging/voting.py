@@ -10,6 +10,7 @@ from django.utils import timezone
 from catalog.taxonomy import index
 from stylespace.core import bulk
 from stylespace.core.fields import Ids
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging import consensus, refitting
 from tagging.models import MEASURED, Reason, Vote
@@ -38,13 +39,9 @@ def record(said: Sequence[Said], plan_later: bool = False) -> None:
     products = sorted({vote.product for vote in said})
     take_turn()
     new = {vote[:4]: vote for vote in said}
-    earlier = Vote.objects.filter(
-        product__in=products,
-        attribute__in={vote.attribute for vote in said},
-        tagger__in={vote.tagger for vote in said},
-    )
+    earlier = Rows(Vote, product__in=products).values("pk", *Said._fields[:4])
     latest, replaced, unmeasured = {}, [], []
-    for *key, pk in earlier.order_by("pk").values_list(*Said._fields[:4], "pk"):
+    for pk, *key in sorted(earlier):
         if vote := new.get(tuple(key)):
             latest[vote[:4]] = pk
             replaced.append(pk)
@@ -52,7 +49,7 @@ def record(said: Sequence[Said], plan_later: bool = False) -> None:
                 unmeasured.append(pk)
     for field, ids in (("current", replaced), ("measured", unmeasured)):
         for chunk in bulk.chunks(ids):
-            Vote.objects.filter(pk__in=chunk).update(**{field: False})
+            Rows(Vote, pk__in=chunk).update(**{field: False})
     now, attributes = timezone.now(), index.current().all_attributes
     bulk.insert(
         Vote,
@@ -71,10 +68,8 @@ def record(said: Sequence[Said], plan_later: bool = False) -> None:
         ),
     )
     for vote in said:
-        if (vote.state, vote.reason) == (
-            State.WITHDRAWN,
-            Reason.RETAG,
-        ):  # Her old vote stands again.
+        if (vote.state, vote.reason) == (State.WITHDRAWN, Reason.RETAG):
+            # Her old vote stands again.
             hers = Vote.objects.filter(**dict(zip(Said._fields[:4], vote, strict=False)))
             if (old := hers.exclude(reason=Reason.RETAG).last()) and old.state != State.WITHDRAWN:
                 hers.filter(pk=old.pk).update(current=True)

@@ -106,8 +106,8 @@ class Taxonomy:
         """These attributes, those merged with them, and those whose values have moved to them."""
         targets = {self.attribute(pk).pk for pk in attributes}
         merged = {pk for pk in self.all_attributes if self.attribute(pk).pk in targets}
-        moved = (v for v in self.all_values.values() if self.value(v.pk).attribute_id in targets)
-        return merged | {value.attribute_id for value in moved}
+        gone = (v for v in self.all_values.values() if v.merged_into_id)
+        return merged | {v.attribute_id for v in gone if self.value(v.pk).attribute_id in targets}
 
     @cached_property
     def asking_order(self) -> list[Attribute]:

@@ -7,7 +7,8 @@ from django.db import transaction
 
 from stylespace.core import people
 from stylespace.core.errors import Refused
-from stylespace.core.models import Token
+from stylespace.core.models import Token, User
+from stylespace.core.rows import Rows
 
 
 @transaction.atomic
@@ -25,8 +26,11 @@ def revoke(token: Token) -> None:
 
 
 def find(secret: str) -> Token | None:
-    live = Token.objects.select_related("user").filter(user__is_active=True)
-    return live.filter(digest=_digest(secret)).first()
+    for token in Rows(Token, digest=_digest(secret)).instances():
+        if owners := Rows(User, pk=token.user_id, is_active=True).instances():
+            token.user = owners[0]
+            return token
+    return None
 
 
 def _digest(secret: str) -> str:

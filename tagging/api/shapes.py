@@ -86,6 +86,7 @@ class Suggestion(s.Serializer):
     values = s.ListField(child=s.IntegerField(), help_text="Empty means “none of these”.")
     confidence = s.FloatField()
     prefill = s.BooleanField(help_text="False if it is unsure, or the text contradicts itself.")
+    conflict = s.BooleanField(help_text="True if the title and the description disagree.")
     chances = s.DictField(child=s.FloatField(), help_text="For each value that is not unlikely.")
     evidence = s.CharField()
 
@@ -99,6 +100,12 @@ class Item(s.Serializer):
     photos = s.ListField(child=s.CharField())
     questions = s.ListField(child=s.IntegerField(), help_text="Ask those that apply.")
     suggestions = Suggestion(many=True)
+
+
+class Questions(s.Serializer):
+    version = s.CharField(help_text="Changes when the taxonomy does.")
+    categories = s.ListField(child=s.DictField())
+    attributes = s.ListField(child=s.DictField())
 
 
 class Handed(s.Serializer):

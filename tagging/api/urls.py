@@ -1,9 +1,23 @@
-"""Addresses of the API for the taxonomy, campaigns, review and reports."""
+"""Addresses of the API for tagging, the taxonomy, campaigns, review and reports."""
 
 from stylespace.core.api.routing import route
-from tagging.api import campaigns, own_work, reports, restructuring, review, suggestions, taxonomy
+from tagging.api import (
+    campaigns,
+    floor,
+    own_work,
+    reports,
+    restructuring,
+    review,
+    suggestions,
+    taxonomy,
+)
 
 urlpatterns = [
+    route("tagging/next/", post=floor.take),
+    route("tagging/ballots/", post=floor.vote),
+    route("tagging/leave/", post=floor.leave),
+    route("tagging/proposals/", post=floor.propose),
+    route("tagging/taxonomy/", get=floor.taxonomy),
     route("attributes/", get=taxonomy.attributes, post=taxonomy.add_attribute),
     route("attributes/starter/", post=taxonomy.load_starter),
     route("attributes/<int:pk>/", get=taxonomy.attribute, patch=taxonomy.edit_attribute),

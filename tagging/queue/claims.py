@@ -10,6 +10,7 @@ from django.utils import timezone
 from catalog.models import Attribute, Product, Value
 from stylespace.core.bulk import chunks
 from stylespace.core.models import User
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging import review
 from tagging.models import Ballot, Claim, Gold, Reason, Skip, Task, Vote
@@ -44,8 +45,8 @@ def take(
     take_turn()
     others = Claim.objects.filter(exclusive=True, until__gt=timezone.now())
     # A page is “tab:load”. A reload gets the same products again; her other tabs do not.
-    same_tab = Q(page="") | Q(page=page) | Q(page__startswith=f"{page.partition(':')[0]}:")
-    others = others.exclude(Q(tagger=tagger) & same_tab)
+    same_tab = Q(page__in=["", page]) | Q(page__startswith=f"{page.partition(':')[0]}:")
+    others = others.exclude(same_tab, tagger=tagger.pk)
     tasks = open_to(tagger).exclude(product__in=others.values("product"))
     if about:
         tasks = tasks.filter(attributes__contains=f",{about.attribute_id},")
@@ -57,7 +58,7 @@ def take(
     taken: dict[int, Asked] = {}
     passed = set(have)
     for _ in range(20):  # A round falls short only if it lost a race, or met a stale task.
-        products = _first_in_line(tasks.exclude(product__in=passed), count - len(taken), about)
+        products = _first_in_line(tasks, passed, count - len(taken), about)
         if not products:
             break
         passed.update(products)
@@ -71,16 +72,18 @@ def take(
             planning.plan(stale)
     if taken and not about:
         taken = _with_gold(taken, tagger, page, have, needs)
-    claims = list(Claim.objects.filter(tagger=tagger, product__in=taken))
-    for claim in claims:
-        claim.reasons = taken[claim.product_id]
-    Claim.objects.bulk_update(claims, ["reasons"])
+    for pk, reasons in taken.items():
+        Rows(Claim, tagger=tagger.pk, product=pk).update(reasons=reasons)
     return taken
 
 
-def _first_in_line(tasks: QuerySet[Task], count: int, about: Value | None) -> list[int]:
+def _first_in_line(
+    tasks: QuerySet[Task], passed: set[int], count: int, about: Value | None
+) -> list[int]:
     """What the machine is least sure of or, for the grid, likeliest to have the value."""
     found: dict[int, None] = {}
+    if passed:
+        tasks = tasks.exclude(product__in=passed)
     for chunk in chunks(_likeliest(about) if about else (), 500):
         waiting = set(tasks.filter(product__in=chunk, first=True).values_list("product", flat=True))
         found |= dict.fromkeys(pk for pk in chunk if pk in waiting)
@@ -118,7 +121,7 @@ def _questions(needs: Needs, product: int, tagger: User, about: Value | None) ->
 def _with_gold(
     taken: dict[int, Asked], tagger: User, page: str, have: Collection[int], needs: Needs
 ) -> dict[int, Asked]:
-    before = Ballot.objects.filter(tagger=tagger).count() + len(have)
+    before = Rows(Ballot, tagger=tagger.pk).count() + len(have)
     place = (FIRST_GOLD - before) % GOLD_EVERY
     if place >= len(taken):
         return taken
@@ -141,13 +144,15 @@ def _with_gold(
 def hold(tagger: User, page: str, products: Sequence[int], exclusive: bool = True) -> list[int]:
     """Returns those that she now holds. The database's constraint settles a race."""
     now = timezone.now()
-    Claim.objects.filter(product__in=products, until__lte=now).update(exclusive=False)
-    hers = Claim.objects.filter(product__in=products, tagger=tagger)
+    others = Rows(Claim, product__in=products, exclusive=True).values("pk", "until")
+    if lapsed := [pk for pk, until in others if until <= now]:
+        Rows(Claim, pk__in=lapsed).update(exclusive=False)
+    hers = Rows(Claim, product__in=products, tagger=tagger.pk)
     hers.delete()
-    terms = {"tagger": tagger, "page": page, "exclusive": exclusive, "until": now + CLAIM}
+    terms = {"tagger_id": tagger.pk, "page": page, "exclusive": exclusive, "until": now + CLAIM}
     claims = [Claim(product_id=pk, **terms) for pk in products]
     Claim.objects.bulk_create(claims, ignore_conflicts=True)
-    held = set(hers.values_list("product", flat=True))
+    held = set(hers.flat("product"))
     return [pk for pk in products if pk in held]
 
 
@@ -160,7 +165,7 @@ def renew(tagger: User, products: Collection[int]) -> list[int]:
 
 
 def release(tagger: User, products: Collection[int], skipped: Collection[int] = ()) -> None:
-    Claim.objects.filter(tagger=tagger, product__in=products).delete()
+    Rows(Claim, tagger=tagger.pk, product__in=products).delete()
     until = timezone.now() + SKIP
     Skip.objects.bulk_create(Skip(product_id=pk, tagger=tagger, until=until) for pk in skipped)
 

@@ -12,7 +12,7 @@ from catalog import tags
 from catalog.models import Answer, Attribute, Product, Source, Tag
 from catalog.tags import Given
 from catalog.taxonomy import index
-from stylespace.core.bulk import grouped
+from stylespace.core.rows import Rows
 from tagging.models import MEASURED, Reason, Vote
 from tagging.queue import campaigns
 from tagging.queue.campaigns import Reach
@@ -53,13 +53,13 @@ class Needs:
     def __init__(self, products: Sequence[int]) -> None:
         self.taxonomy = index.current()
         self.campaigns = campaigns.everything(self.taxonomy)
-        active = Product.objects.filter(pk__in=products, status=Product.Status.ACTIVE)
-        self.categories = dict(active.values_list("pk", "category"))
-        votes = Vote.objects.filter(product__in=products, current=True)
-        self._votes = grouped(votes, "product", *_Vote._fields)
-        answers = Answer.objects.filter(product__in=products)
-        self._answers = grouped(answers, "product", "attribute", "source", *Given._fields)
-        self._tags = grouped(Tag.objects.filter(product__in=products), "product", "value", "source")
+        active = Rows(Product, pk__in=products, status=Product.Status.ACTIVE)
+        self.categories = dict(active.values("pk", "category"))
+        votes = Rows(Vote, product__in=products, current=True)
+        self._votes = votes.grouped("product", *_Vote._fields)
+        answers = Rows(Answer, product__in=products)
+        self._answers = answers.grouped("product", "attribute", "source", *Given._fields)
+        self._tags = Rows(Tag, product__in=products).grouped("product", "value", "source")
         self._sample_share = cache(self._work_out_share)
 
     def of(self, product: int) -> Iterator[Need]:

@@ -11,6 +11,7 @@ from stylespace.core import bulk
 from stylespace.core.fields import unpack
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging.models import Reason, Task
 from tagging.queue.campaigns import JOB_NAME
@@ -33,7 +34,7 @@ def _differences(products: Sequence[int]) -> tuple[dict[int, int], list[tuple[An
                 first = need.reason in (Reason.FIRST, Reason.RETAG) and not need.voters
                 groups[product, need.campaign, first, need.voters].append(need.attribute)
     wanted = {(*key[:3], listed(attributes), listed(key[3])) for key, attributes in groups.items()}
-    rows = Task.objects.filter(product__in=products).values_list("pk", *_COLUMNS)
+    rows = Rows(Task, product__in=products).values("pk", *_COLUMNS)
     stored = {row[0]: row[1:] for row in rows}
     gone = {pk: row[0] for pk, row in stored.items() if row not in wanted}
     return gone, sorted(wanted - set(stored.values()))
@@ -43,7 +44,7 @@ def plan(products: Sequence[int]) -> None:
     """For up to a chunk of products, in a transaction that has taken its turn."""
     gone, missing = _differences(products)
     for chunk in bulk.chunks(gone):
-        Task.objects.filter(pk__in=chunk).delete()
+        Rows(Task, pk__in=chunk).delete()
     guessed = guesses.current()
     rows = ((*row, guessed.sureness(row[0], _unlisted(row[3])) * row[2]) for row in missing)
     bulk.insert(Task, [*_COLUMNS, "sureness"], rows)

@@ -4,27 +4,21 @@ from functools import partial
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import DateTimeField, F, Value
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from stylespace.core.jobs.registry import KINDS
 from stylespace.core.jobs.tasks import nudge
 from stylespace.core.models import Job
+from stylespace.core.rows import Rows
 
 
 def want(name: str) -> None:
     """Call it last in the transaction of the write that needs the job: it locks the job's row."""
     kind, now = KINDS[name], timezone.now()
-    changes = {
-        "wanted": F("wanted") + 1,
-        "first_wanted_at": Coalesce("first_wanted_at", Value(now, DateTimeField())),
-        "last_wanted_at": now,
-        "retry_at": None,
-    }
-    if not Job.objects.filter(name=name).update(**changes):
+    Rows(Job, name=name, first_wanted_at=None).update(first_wanted_at=now)
+    if not Rows(Job, name=name).update("wanted", last_wanted_at=now, retry_at=None):
         Job.objects.get_or_create(name=name)
-        Job.objects.filter(name=name).update(**changes)
+        return want(name)
     # No other process can reach a memory broker, and a job that waits for quiet is not due yet.
     if settings.REDIS_URL and not kind.quiet:
         transaction.on_commit(partial(nudge, name))

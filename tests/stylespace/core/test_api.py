@@ -66,7 +66,7 @@ def test_errors_from_outside_the_endpoints_are_json_too(monkeypatch):
 
 def test_the_reference_page_loads_only_the_sites_own_files(tagger):
     addresses = re.findall(r'(?:src|href)="([^"]+)"', tagger.get("/api/v1/docs/").text)
-    assert len(addresses) == 4
+    assert len(addresses) == 5
     assert all(finders.find(address.removeprefix("/static/")) for address in addresses)
 
 
