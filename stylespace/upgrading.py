@@ -1,7 +1,7 @@
 """Brings the database up to this release, after a copy of it if it is the embedded one."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -36,14 +36,13 @@ def alone() -> Iterator[None]:
             connection.cursor().execute("SELECT pg_advisory_unlock(%s)", [_LOCK])
 
 
-def known_migrations() -> set[tuple[str, str]]:
-    return set(MigrationLoader(None).disk_migrations)
+def unknown(migrations: Iterable[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """Those of a later release, or of another program."""
+    return set(migrations).difference(MigrationLoader(None).disk_migrations)
 
 
 def refuse_a_later_release(loader: MigrationLoader) -> None:
-    if any(
-        key[0] in APPS and key not in loader.disk_migrations for key in loader.applied_migrations
-    ):
+    if unknown(key for key in loader.applied_migrations if key[0] in APPS):
         raise Refused(
             "This shop has been opened by a later release of Stylespace. Upgrade to that release, "
             "or restore a backup from before it into an empty data folder or database."
@@ -67,22 +66,22 @@ def bring_up_to_date(say: Callable[[str], None]) -> None:
             storage.check_that_it_is_shared()
 
 
+def _spares() -> Path:
+    folder = Path(settings.DATA_DIR, "backups")
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 def spare_path(purpose: str, suffix: str) -> Path:
     """For a copy that is made unasked. Only the last few of each purpose are kept."""
-    folder = settings.DATA_DIR / "backups"
-    folder.mkdir(exist_ok=True)
-    for old in sorted(folder.glob(f"{purpose}-*{suffix}"), reverse=True)[SPARES - 1 :]:
+    for old in sorted(_spares().glob(f"{purpose}-*{suffix}"), reverse=True)[SPARES - 1 :]:
         old.unlink()
-    return Path(folder, f"{purpose}-{timezone.now():%Y%m%d-%H%M%S}{suffix}")
+    return _spares() / f"{purpose}-{timezone.now():%Y%m%d-%H%M%S}{suffix}"
 
 
 def _copy_the_database(step: int) -> Path:
     """One for each `step`, so that an upgrade that keeps failing cannot push the first copy out."""
-    for same in (settings.DATA_DIR / "backups").glob(f"before-upgrade-*-step{step}.sqlite3"):
-        same.unlink()
-    path = spare_path("before-upgrade", ".sqlite3")
-    path = path.with_stem(f"{path.stem}-step{step}")
-    draft = path.with_name("draft")
+    draft = _spares() / "draft"
     try:
         draft.unlink(missing_ok=True)
         with closing(sqlite3.connect(draft)) as copy:
@@ -90,4 +89,7 @@ def _copy_the_database(step: int) -> Path:
     except sqlite3.Error as error:
         draft.unlink(missing_ok=True)
         raise Refused(f"The database could not be copied before its upgrade ({error}).") from None
-    return draft.replace(path)
+    for same in _spares().glob(f"before-upgrade-*-step{step}.sqlite3"):
+        same.unlink()
+    path = spare_path("before-upgrade", ".sqlite3")
+    return draft.replace(path.with_stem(f"{path.stem}-step{step}"))

@@ -79,8 +79,7 @@ def restore(path: Path, replace: bool, say: Callable[[str], None]) -> dict[str, 
 
 def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads(archive.read(saving.MANIFEST))
-    known = upgrading.known_migrations()
-    if manifest["format"] != saving.FORMAT or not known >= set(map(tuple, manifest["migrations"])):
+    if manifest["format"] != saving.FORMAT or upgrading.unknown(map(tuple, manifest["migrations"])):
         raise Refused(f"{path} was made by a later release. Upgrade Stylespace, then restore it.")
     return manifest
 
@@ -93,7 +92,7 @@ def _refuse_what_is_not_ours() -> None:
         raise
     except DatabaseError:  # It is damaged, and will be moved aside.
         return
-    if applied - upgrading.known_migrations():
+    if upgrading.unknown(applied):
         raise Refused(
             "This database belongs to a later release of Stylespace, or to another program. "
             "Restore into an empty data folder or database."
@@ -152,7 +151,8 @@ def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     applied = [(app, name) for app, name in manifest["migrations"]]
     last = list(dict(applied).items())
     apps = executor.migrate(last).apps
-    with transaction.atomic():
+    # With a key left open, SQLite would search a whole table for each row that it inserts.
+    with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":  # A migration that adds a key leaves it immediate.
             connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         for name, model in tables.models_in(apps).items():

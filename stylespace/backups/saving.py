@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from stylespace.backups import tables
 from stylespace.core.errors import Refused
-from stylespace.core.storage import LEFT_OVER
+from stylespace.core.storage import DRAFT, LEFT_OVER
 
 FORMAT, MANIFEST = 1, "stylespace-backup.json"
 PHOTOS, REMADE = "photos", "renditions"
@@ -28,7 +28,7 @@ def stored_files(folder: str = "") -> Iterator[str]:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
         return
-    yield from (f"{folder}{name}" for name in files if not name.endswith(".part"))
+    yield from (f"{folder}{name}" for name in files if not name.endswith(DRAFT))
     for name in folders:
         yield from stored_files(f"{folder}{name}/") if f"{folder}{name}" != REMADE else ()
 

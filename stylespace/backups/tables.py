@@ -9,14 +9,10 @@ from django.apps.registry import Apps
 from django.db import connection, connections
 from django.db.models import AutoField, Field, Model
 
-from stylespace.core.bulk import chunks
+from stylespace.core.bulk import CHUNK, chunks
 
-APPS = (
-    "core",
-    "catalog",
-    "tagging",
-    "recommender",
-)  # Django's own hold only sessions and the like.
+# Django's own hold only sessions and the like.
+APPS = ("core", "catalog", "tagging", "recommender")
 _AS_TEXT = ("DateTimeField", "DateField", "DecimalField")
 
 
@@ -39,7 +35,7 @@ def lines(model: type[Model]) -> Iterator[bytes]:
     names = [field.attname for field in _fields(model)]
     yield json.dumps(names).encode() + b"\n"
     bulky = any(field.get_internal_type() == "BinaryField" for field in _fields(model))
-    size = 20 if bulky else 2_000
+    size = 20 if bulky else CHUNK
     for rows in chunks(model._base_manager.order_by("pk").values_list(*names).iterator(size), size):
         yield json.dumps(rows, default=_plain, separators=(",", ":")).encode() + b"\n"
 

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
-from rest_framework.views import APIView
 
 from stylespace.core.models import Role, User
 
@@ -47,7 +46,8 @@ class RoleMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         needed = getattr(view, "roles", ())
         # The API takes tokens too, so it asks the same question itself, in `api.HasRole`.
-        if PUBLIC in needed or issubclass(getattr(view, "cls", object), APIView):
+        # Its views are told by their `cls`, since importing DRF would slow every command.
+        if PUBLIC in needed or hasattr(view, "cls"):
             return None
         if not isinstance(request.user, User):
             if request.headers.get("HX-Request"):

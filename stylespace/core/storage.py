@@ -1,5 +1,6 @@
 """File storage in which a reader never meets a half-written file."""
 
+import os
 import secrets
 from collections.abc import Iterable
 from contextlib import suppress
@@ -66,6 +67,10 @@ class WholeFileStorage(FileSystemStorage):
         draft = f"{name}.{secrets.token_hex(4)}{DRAFT}"
         try:
             super()._save(draft, content)  # type: ignore[misc]
+            with Path(self.path(draft)).open("rb+") as file:
+                os.fsync(
+                    file.fileno()
+                )  # Or a power cut could leave a row that names an empty file.
             Path(self.path(draft)).replace(self.path(name))
         except OSError as error:
             with suppress(OSError):
