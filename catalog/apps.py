@@ -15,7 +15,7 @@ class CatalogConfig(AppConfig):
     def ready(self) -> None:
         from catalog import photos, signals, tags
         from catalog.duplicates import reviewing
-        from catalog.files import photo_zip, products, tag_export, taxonomy
+        from catalog.files import categories, keywords, photo_zip, products, tag_export, taxonomy
         from catalog.vision import encoding
         from stylespace.core import panels, pretrained
         from stylespace.core.jobs import registry
@@ -29,5 +29,7 @@ class CatalogConfig(AppConfig):
             signal.connect(reviewing.on_change)
         panels.register(reviewing.PANEL)
         pretrained.register(encoding.MODEL)
-        kinds.register(products.IMPORT, photo_zip.IMPORT, taxonomy.IMPORT)
-        kinds.register(products.EXPORT, taxonomy.EXPORT, tag_export.EXPORT, reviewing.EXPORT)
+        kinds.register(products.IMPORT, products.EXPORT, photo_zip.IMPORT)
+        for file in (taxonomy, categories, keywords):
+            kinds.register(file.IMPORT, file.EXPORT)
+        kinds.register(tag_export.EXPORT, reviewing.EXPORT)

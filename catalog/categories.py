@@ -23,9 +23,13 @@ def merge(categories: Sequence[Category], name: str, user: User | None) -> Categ
         others = {taxonomy.category(category.pk).pk for category in categories} - {target.pk}
         if not others:
             raise Refused("Choose at least one other category to merge.")
-        edit.set(Category.objects.filter(pk__in=others), merged_into=target.pk)
-        edit.set(Product.objects.filter(category__in=others), category=target.pk)
+        merge_into(edit, target, others)
     return target
+
+
+def merge_into(edit: changes.Recorder, target: Category, others: set[int]) -> None:
+    edit.set(Category.objects.filter(pk__in=others), merged_into=target.pk)
+    edit.set(Product.objects.filter(category__in=others), category=target.pk)
 
 
 def rename(category: Category, name: str, user: User | None) -> None:

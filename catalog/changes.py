@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from django.apps import apps
@@ -64,6 +64,11 @@ def recording(user: User | None, description: str) -> Iterator[Recorder]:
         if recorder.change.steps:
             recorder.change.save()
         _follow_up(recorder.change)
+
+
+def importing(what: str, write: bool) -> AbstractContextManager[Recorder | None]:
+    """A preview has nothing to record."""
+    return recording(None, f"Imported {what}") if write else nullcontext()
 
 
 def undo(change: Change, user: User) -> None:

@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 
 from catalog import changes
 from catalog.models import Attribute, Keyword
 from catalog.tags import ProductKeyword
 from catalog.taxonomy.growing import GrowingTaxonomy
 from stylespace.core.models import User
+from stylespace.core.names import name_key
+
+
+def counted(containing: str = "") -> QuerySet[Keyword]:
+    """Those that are used or mapped, the commonest first, each with its number of `uses`."""
+    found = Keyword.objects.filter(key__contains=name_key(containing))
+    found = found.annotate(uses=Count("products")).filter(Q(uses__gt=0) | Q(value__isnull=False))
+    return found.order_by("-uses", "key")
 
 
 def map_to(keywords: Sequence[Keyword], attribute: str, value: str, user: User | None) -> int:

@@ -37,6 +37,7 @@ def derive(product: Product, variants: Sequence[Variant], keywords: Iterable[str
     """Sets what follows from the variants. Where prices differ, each keeps its own."""
     prices = [product.price_of(variant) for variant in variants]
     product.price = min((price for price in prices if price is not None), default=None)
+    prices = [product.price if price is None else price for price in prices]
     for variant, price in zip(variants, prices, strict=True):
         variant.price = price if len(set(prices)) > 1 else None
     product.in_stock = any(variant.available for variant in variants)

@@ -49,14 +49,10 @@ def _all_of(model: type[Model], ids: list[int]) -> list[Any]:
     return list(found.values())
 
 
-def _counted(model: type[Model], call: Call) -> Any:
-    found = model._default_manager.filter(key__contains=name_key(call.typed["q"]))
-    return found.annotate(uses=Count("products")).order_by("-uses", "key")
-
-
 @endpoint(STAFF, takes=Search, lists=CategoryRow)
 def category_list(call: Call) -> Any:
-    return _counted(Category, call)
+    found = Category.objects.filter(key__contains=name_key(call.typed["q"]))
+    return found.annotate(uses=Count("products")).order_by("-uses", "key")
 
 
 @endpoint(ADMINS, takes=shape("CategoryName", name=name()))
@@ -72,7 +68,7 @@ def merge_categories(call: Call) -> Category:
 
 @endpoint(ADMINS, takes=Search, lists=KeywordRow)
 def keyword_list(call: Call) -> Any:
-    return _counted(Keyword, call).filter(uses__gt=0)
+    return keywords.counted(call.typed["q"])
 
 
 @endpoint(

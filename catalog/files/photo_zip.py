@@ -13,6 +13,7 @@ from catalog.files.skus import Skus
 from catalog.models import Photo
 from stylespace.core import bulk, images, limits
 from stylespace.core.errors import Refused
+from stylespace.core.plurals import count_of
 from stylespace.core.tables import zips
 from stylespace.core.tables.kinds import ImportKind
 from stylespace.core.tables.report import Outcome
@@ -58,17 +59,24 @@ def _product(name: str, skus: Skus) -> int | None:
 
 def _read(table: Table) -> list[_Entry]:
     archive, skus, entries = _open(table.data), Skus(), []
+    table.report.row_noun, table.report.used = "file", []
     for number, name in table.parse(lambda row: (row.number, row.cells[0])):
         try:
             if (product := _product(name, skus)) is None:
-                raise Refused("No product has this SKU.")
+                raise Refused("Its name is no product's SKU.")
             entry = _Entry(number, archive, name, product)
             entry.digest = images.digest_of(data := entry.read())
             images.check(data)
             entries.append(entry)
         except Refused as refusal:
-            table.warn(number, "file", f"{name}: {refusal}")
+            _pass_over(name, refusal, table)
+    matched = count_of(len({entry.product for entry in entries}), "product")
+    table.note(f"It holds {count_of(len(entries), 'photo')} of {matched}. No photo is removed.")
     return entries
+
+
+def _pass_over(name: str, refusal: Refused, table: Table) -> None:
+    table.warn(0, "", f"{name} is passed over. {refusal}")
 
 
 def _store(entries: Sequence[_Entry], table: Table) -> None:
@@ -77,7 +85,7 @@ def _store(entries: Sequence[_Entry], table: Table) -> None:
             images.store(entry.read())
         except Refused as refusal:
             entry.digest = ""
-            table.warn(entry.row, "file", f"{entry.name}: {refusal}")
+            _pass_over(entry.name, refusal, table)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(keep, entries))

@@ -1,15 +1,16 @@
 """The `taxonomy` file: a row for each attribute, and one for each of its values."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from catalog import changes
 from catalog.files import lists
-from catalog.models import Attribute, Value
+from catalog.models import Attribute, Named, Value
 from catalog.taxonomy import editing, index
 from catalog.taxonomy.growing import GrowingTaxonomy
+from catalog.taxonomy.index import RESERVED, Taxonomy
 from stylespace.core.errors import Refused
 from stylespace.core.models import Role
 from stylespace.core.names import name_key
@@ -17,7 +18,10 @@ from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
 
-HEADER = ("attribute", "value", "kind", "categories", "definition", "synonyms", "only_if", "status")
+HEADER = (
+    *("attribute", "value", "kind", "categories", "definition", "synonyms", "only_if", "status"),
+    "former_names",
+)
 _KINDS = {kind: kind for kind in Attribute.Kind.values} | {
     **{"single": "one", "multiple": "several", "multi": "several"},
     **{"yesno": "yes-no", "yes-or-no": "yes-no", "boolean": "yes-no"},
@@ -32,6 +36,7 @@ class _Record:
     row: int
     attribute: str
     value: str
+    former: list[str]
     own: dict[str, Any] = field(default_factory=dict)
     shared: dict[str, Any] = field(default_factory=dict)  # The attribute's, from any of its rows.
 
@@ -41,7 +46,8 @@ def _read(table: Table) -> list[_Record]:
     attributes: dict[str, dict[str, Any]] = {}
 
     def read(row: Row) -> None:
-        record = _Record(row.number, row.name("attribute", required=True), row.name("value"))
+        attribute, former = row.name("attribute", True), lists.read_list(row, "former_names")
+        record = _Record(row.number, attribute, row.name("value"), former)
         settings = {
             "kind": row.choice("kind", _KINDS),
             "categories": lists.read_list(row, "categories"),
@@ -73,10 +79,8 @@ def _split_commas(names: list[str]) -> list[str]:
 
 
 def _apply(records: Sequence[_Record], table: Table, write: bool) -> Counter[Outcome]:
-    if not write:
-        return _compare(records, table, GrowingTaxonomy(False), None)
-    with changes.recording(None, "Imported a taxonomy") as edit:
-        return _compare(records, table, GrowingTaxonomy(), edit)
+    with changes.importing("a taxonomy", write) as edit:
+        return _compare(records, table, GrowingTaxonomy(write), edit)
 
 
 def _compare(
@@ -96,7 +100,7 @@ def _compare(
         attribute = taxonomy.need_attribute(record.attribute)
         try:
             row = taxonomy.need_value(attribute, record.value) if record.value else attribute
-            revisions = [(row, record.own)]
+            revisions = [(row, record.own | _former(record.former, row, taxonomy))]
             if attribute.pk not in settled:
                 revisions.append((attribute, _settings(record.shared, taxonomy)))
             changed = False
@@ -109,9 +113,22 @@ def _compare(
         except Refused as refusal:
             table.refuse(record.row, "value" if record.value else "attribute", str(refusal))
             continue
-        new = (type(row), row.pk) not in old
-        outcomes[Outcome.NEW if new else Outcome.CHANGED if changed else Outcome.UNCHANGED] += 1
+        outcomes[Outcome.of((type(row), row.pk) not in old, changed)] += 1
     return outcomes
+
+
+def _former(names: list[str], row: Attribute | Value, taxonomy: Taxonomy) -> dict[str, Any]:
+    """A name that already means something here keeps that meaning."""
+    free = {name_key(name) for name in names if not _leads_to(name, row, taxonomy)} - {*RESERVED}
+    return {"former_keys": sorted({*row.former_keys, *free})} if free else {}
+
+
+def _leads_to(name: str, beside: Attribute | Value, taxonomy: Taxonomy) -> Named | None:
+    if isinstance(beside, Value):
+        value = taxonomy.find_value(beside.attribute, name)
+        return value and taxonomy.value(value.pk)
+    attribute = taxonomy.find_attribute(name)
+    return attribute and taxonomy.attribute(attribute.pk)
 
 
 def _settings(shared: dict[str, Any], taxonomy: GrowingTaxonomy) -> dict[str, Any]:
@@ -138,8 +155,18 @@ def _settings(shared: dict[str, Any], taxonomy: GrowingTaxonomy) -> dict[str, An
 def _rows(wanted: Wanted) -> Iterator[tuple[str, ...]]:
     taxonomy = index.current()
 
-    def status(row: Attribute | Value) -> str:
-        return "retired" if row.retired else "active"
+    named: list[Attribute | Value] = [
+        *taxonomy.all_attributes.values(),
+        *taxonomy.all_values.values(),
+    ]
+    keys = defaultdict(set)
+    for row in named:
+        for key in (row.key, *row.former_keys):
+            keys[_leads_to(key, row, taxonomy)].add(key)
+
+    def ending(row: Attribute | Value) -> tuple[str, str]:
+        former = sorted(keys[row] - {row.key})
+        return "retired" if row.retired else "active", lists.join_list(former)
 
     for attribute in taxonomy.all_attributes.values():
         if attribute.merged_into_id:
@@ -153,20 +180,11 @@ def _rows(wanted: Wanted) -> Iterator[tuple[str, ...]]:
             condition = lists.join_tags(sorted({(v.attribute.name, v.name) for v in values}))
             condition = condition or lists.join_list([taxonomy.attribute(attribute.parent_id).name])
         name, kind = attribute.name, attribute.kind
-        yield name, "", kind, categories, attribute.definition, "", condition, status(attribute)
+        yield name, "", kind, categories, attribute.definition, "", condition, *ending(attribute)
         for value in taxonomy.values_by_attribute.get(attribute.pk, ()):
             if not value.merged_into_id:
-                synonyms = lists.join_list(value.synonyms)
-                yield (
-                    name,
-                    value.name,
-                    kind,
-                    categories,
-                    value.definition,
-                    synonyms,
-                    "",
-                    status(value),
-                )
+                own = (value.definition, lists.join_list(value.synonyms))
+                yield name, value.name, kind, categories, *own, "", *ending(value)
 
 
 IMPORT = ImportKind(
@@ -174,7 +192,7 @@ IMPORT = ImportKind(
     "attributes and their values, with definitions and synonyms",
     [Layout("Taxonomy", {name: name for name in HEADER}, ["attribute"], _read)],
     _apply,
-    chunk=1_000_000,  # Its rows refer to each other, so it is written in one piece.
+    chunk=ImportKind.WHOLE,
     unit="attributes and values",
 )
 EXPORT = ExportKind(

@@ -13,6 +13,7 @@ from catalog.taxonomy.index import RESERVED, Taxonomy
 from stylespace.core.errors import Refused, Stale, fingerprint
 from stylespace.core.models import User
 from stylespace.core.names import name_key, tidy
+from stylespace.core.plurals import HAS, count_of
 
 Kind = Attribute.Kind
 
@@ -106,7 +107,7 @@ def _check(taxonomy: Taxonomy, attribute: Attribute, fields: Mapping[str, Any]) 
     if (kind := fields.get("kind")) and kind != Kind.SEVERAL:
         answers = Answer.objects.filter(attribute=attribute.pk, values__regex=",")
         if count := answers.values("product").distinct().count():
-            raise Refused(f"{count:,} product(s) have several values of {attribute} at once.")
+            raise Refused(f"{count_of(count, 'product', HAS)} several values of {attribute}.")
     if kind == Kind.YES_NO and {v.key for v in taxonomy.values(attribute)} != {"yes", "no"}:
         raise Refused(f"{attribute} can be yes or no only if its values are Yes and No.")
     ancestor = fields.get("parent_id")

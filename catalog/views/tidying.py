@@ -4,19 +4,20 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from catalog import categories, changes, keywords
+from catalog.files import categories as category_file
+from catalog.files import keywords as keyword_file
 from catalog.models import Category, Change, Keyword, Product
 from catalog.taxonomy import index
 from stylespace.core import limits
 from stylespace.core.errors import Refused
-from stylespace.core.names import name_key, tidy
+from stylespace.core.names import tidy
 from stylespace.core.pages import back, form_page, ids_in, page_of, posted, wants_csv
+from stylespace.core.plurals import HAS, count_of
 from stylespace.core.roles import Request, for_admins
 from stylespace.core.tables.writing import csv_response
 
@@ -43,20 +44,9 @@ class MapForm(forms.Form):
 
 @for_admins
 def category_list(request: Request) -> HttpResponseBase:
-    taxonomy = index.current()
-    counts = dict(Product.objects.values_list("category").annotate(Count("pk")))
-    merged = [row for row in taxonomy.all_categories.values() if row.merged_into_id]
-    rows = [
-        (
-            row,
-            counts.get(row.pk, 0),
-            [old.name for old in merged if taxonomy.category(old.pk) == row],
-        )
-        for row in taxonomy.categories
-    ]
     if wants_csv(request):
-        table = ((row.name, count, "; ".join(old)) for row, count, old in rows)
-        return csv_response("categories", ["category", "products", "includes"], table)
+        export = category_file.EXPORT
+        return csv_response(export.name, export.header, export.default_rows())
 
     def merge(form: MergeForm) -> HttpResponse:
         ticked = list(Category.objects.filter(pk__in=ids_in(request.POST.getlist("category"))))
@@ -64,7 +54,11 @@ def category_list(request: Request) -> HttpResponseBase:
         messages.success(request, f"Merged into {target}. Later imports keep this.", "undoable")
         return redirect("categories")
 
-    context = {"rows": rows, "none": counts.get(None, 0), "categories": taxonomy.categories}
+    context = {
+        "rows": category_file.listed(),
+        "none": Product.objects.filter(category=None).count(),
+        "categories": index.current().categories,
+    }
     return form_page(
         request, MergeForm(**posted(request)), merge, "catalog/categories.html", **context
     )
@@ -84,11 +78,9 @@ def rename_category(request: Request, pk: int) -> HttpResponse:
 
 @for_admins
 def keyword_list(request: Request) -> HttpResponseBase:
-    found = Keyword.objects.filter(key__contains=name_key(request.GET.get("q", "")))
-    listed = found.annotate(uses=Count("products")).filter(uses__gt=0).order_by("-uses", "key")
+    listed = keywords.counted(request.GET.get("q", ""))
     if wants_csv(request):
-        rows = listed.values_list("name", "uses", "value__attribute__name", "value__name")
-        return csv_response("keywords", ["keyword", "products", "attribute", "value"], rows)
+        return csv_response("keywords", keyword_file.EXPORT.header, keyword_file.rows(listed))
     ticked = list(Keyword.objects.filter(pk__in=ids_in(request.POST.getlist("keyword"))))
     if request.method == "POST" and not ticked:
         raise Refused("Tick some keywords first.")
@@ -100,14 +92,13 @@ def keyword_list(request: Request) -> HttpResponseBase:
     def save(form: MapForm) -> HttpResponse:
         attribute, value = (tidy(form.cleaned_data[name]) for name in ("attribute", "value"))
         clashes = keywords.map_to(ticked, attribute, value, request.user)
-        done = f"Mapped {len(ticked):,} keyword{pluralize(len(ticked))} to {attribute}."
+        done = f"Mapped {count_of(len(ticked), 'keyword')} to {attribute}."
         messages.success(request, done, "undoable")
         if clashes:
             messages.warning(
                 request,
-                f"{attribute} takes one value, and {clashes:,} product"
-                f"{pluralize(clashes, ' has,s have')} keywords for several. "
-                "Those get no tag from their keywords.",
+                f"{attribute} takes one value, and {count_of(clashes, 'product', HAS)} "
+                "keywords for several. Those get no tag from their keywords.",
             )
         return back(request)
 

@@ -68,7 +68,7 @@ def test_a_zip_is_matched_by_sku():
     report = load("photos", buffer.getvalue())
     assert (report.new, [w.cause for w in report.warnings]) == (
         4,
-        ["Z.jpg: No product has this SKU."],
+        ["Z.jpg is passed over. Its name is no product's SKU."],
     )
     assert [cover(sku) for sku in ("R1", "R1-2", "S")] == [
         digest_of(picture(c)) for c in ("blue", "green", "pink")

@@ -1,9 +1,11 @@
 import pytest
+from django.db import transaction
 
 from catalog import changes
-from catalog.models import Category, Change, Keyword
+from catalog.models import Category, Change, Keyword, Value
+from catalog.taxonomy import restructuring
 from stylespace.core.errors import Refused
-from tests.helpers import export, load, tags_of
+from tests.helpers import export, export_text, load, tags_of
 
 SHOP = """\
 sku,category,keywords
@@ -71,3 +73,26 @@ def test_keywords_become_tags_only_when_mapped_and_never_two_at_once(admin):
     assert [tags_of(sku) for sku in "ABD"] == [set(), {"Metal: Gold"}, {"Metal: Silver"}]
     admin.post(f"/changes/{Change.objects.latest('pk').pk}/undo/")
     assert [tags_of(sku) for sku in "ABD"] == [{"Metal: Gold"}, {"Metal: Gold"}, set()]
+
+
+def test_another_shop_that_imports_the_exports_keeps_the_tidying(admin):
+    kinds, tagged = ("taxonomy", "categories", "keywords", "products"), "sku,tags\nC,Gem: Garnets\n"
+    with transaction.atomic():
+        load("products", tagged)
+        load("taxonomy", "attribute,value\nGem,Garnet\n")
+        merge = {"category": ids(Category, "Ear hoop", "Ear stud"), "name": "Earrings"}
+        admin.post("/catalogue/categories/", merge)
+        admin.post(f"/catalogue/categories/{ids(Category, 'Earrings')[0]}/", {"name": "Ears"})
+        mapping = {"keyword": ids(Keyword, "gold jewelry"), "attribute": "Metal", "value": "Gold"}
+        admin.post("/catalogue/keywords/", mapping)
+        *others, target = Value.objects.filter(name__startswith="Garnet").order_by("-name")
+        restructuring.merge_values(others, target, None)
+        exported = {kind: export_text(kind) for kind in kinds}
+        transaction.set_rollback(True)
+    for kind, text in exported.items():
+        load(kind, text)
+    load("products", SHOP + "D,Earrings,Gold Jewelry\n")
+    load("products", tagged)
+    assert categories() == ["Ears", "Ears", "", "Ears"]
+    assert (tags_of("C"), tags_of("D")) == ({"Gem: Garnet"}, {"Metal: Gold"})
+    assert export_text("taxonomy") == exported["taxonomy"]

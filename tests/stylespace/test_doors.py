@@ -27,7 +27,7 @@ OPEN_TO = {
 EXPORTED_TO = {
     name: who.split()
     for who, names in {
-        "admin": "agreement comments duplicates events suggestions votes",
+        "admin": "agreement categories comments duplicates events keywords suggestions votes",
         "admin stylist": "clusters complements members outfits products recommendations similar tags themes",
         "admin stylist tagger": "taxonomy",
     }.items()

@@ -67,8 +67,8 @@ def _read(row: Row, record: ProductRecord) -> None:
         description=lambda name: records.read_html(row, name),
     )
     if table.has("category", "fallback category"):
-        own, standard = (records.leaf(row.name(n)) for n in ("category", "fallback category"))
-        record.fields["category"] = own or standard
+        first_type = records.leaf(row.text("category").partition(",")[0])  # It may list five.
+        record.fields["category"] = first_type or records.leaf(row.name("fallback category"))
     variant = records.present(row, size=lambda name: records.read_size(row, name), colour=row.name)
     variant["sku"] = row.name("sku") if row.name("item group") else ""
     if table.has("price"):

@@ -14,11 +14,16 @@ from catalog.files.skus import Skus, ruined_cause
 from catalog.products import OPTION_FIELDS, plain_size
 from stylespace.core import limits, shop
 from stylespace.core.names import name_key, tidy, words
+from stylespace.core.plurals import HAS, count_of
 from stylespace.core.tables.numbers import currency_code
 from stylespace.core.tables.table import BadCell, Row, Table, ruined
 
 Fields = dict[str, Any]
 AVAILABLE = "available"  # In place of a variant's stock, where a file has no column for figures.
+_NO_CATEGORY = re.compile(r"uncategori[sz]ed|\d+|[a-z]{2}(-\d+)+|gid://.*")
+_PHOTO_PARTING = re.compile(
+    r"\s*[|\n]\s*|(?:\s*[,;]\s*|\s+)(?=(?i:https?)://)|(?<=\.(?i:jpg|png))[,;]\s*"
+)
 
 
 @dataclass(slots=True)
@@ -91,9 +96,9 @@ def read_pictures(row: Row, *names: str) -> list[Picture] | None:
 
 
 def leaf(path: str) -> str:
-    """“Jewelry > Rings” is Rings."""
-    name = path.rpartition(">")[2].strip()
-    return "" if name_key(name) in ("uncategorized", "uncategorised") or name.isdecimal() else name
+    """“Jewelry > Rings” is Rings. Google's and Shopify's ids for categories name none."""
+    name = tidy(path.rpartition(">")[2])[: limits.NAME_CHARACTERS].strip()
+    return "" if _NO_CATEGORY.fullmatch(name_key(name)) else name
 
 
 def option_field(name: str) -> str:
@@ -232,11 +237,14 @@ def _note(table: Table, records: list[ProductRecord]) -> None:
     statuses = Counter(record.fields.get("status") for record in records)
     if statuses["draft"] or statuses["archived"]:
         table.note(
-            f"{statuses['draft']:,} product(s) are drafts and {statuses['archived']:,} archived. "
-            "They are kept, but are not offered to members or taggers."
+            f"{count_of(statuses['draft'], 'draft')} and "
+            f"{count_of(statuses['archived'], 'archived product')} are kept, "
+            "but are not offered to members or taggers."
         )
     if blank := sum(record.fields.get("category") == "" for record in records):
-        table.note(f"{blank:,} product(s) have no category. Assign them in bulk under Catalogue.")
+        table.note(
+            f"{count_of(blank, 'product', HAS)} no category. Assign one in bulk under Catalogue."
+        )
     currency = shop.current().currency
     if others := table.seen["currency"] - {currency}:
         table.note(

@@ -8,9 +8,12 @@ from catalog.files import lists
 from catalog.files.products import own, records
 from catalog.files.products.records import Fields, ProductRecord
 from stylespace.core.names import name_key, words
+from stylespace.core.plurals import HAS, count_of
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
 
-_METAFIELD = re.compile(r"(.+) \(product\.metafields\.([\w-]+)\.[\w-]+\)", re.IGNORECASE)
+_METAFIELD = re.compile(
+    r"(?:(.+) \()?product\.metafields\.(?:shopify|custom)\.([\w-]+)\)?", re.IGNORECASE
+)
 _TAG = "tag: "
 _STATUSES = own.STATUSES | {"unlisted": "draft"}
 _PUBLISHED = dict.fromkeys(["true", "yes", "1"], "active") | dict.fromkeys(
@@ -21,14 +24,18 @@ _VARIANT_FIELDS = ("option 1", "variant_sku", "price", "stock")
 
 def _metafield(heading: str) -> str | None:
     """Shopify's and the shop's own metafields describe the piece; those of apps do not."""
-    found = _METAFIELD.fullmatch(heading)
-    if (
-        found
-        and found[2].lower() in ("shopify", "custom")
-        and records.option_field(found[1]) != "size"
-    ):
-        return _TAG + found[1]
-    return None
+    if not (found := _METAFIELD.fullmatch(heading)):
+        return None
+    name = found[1] or " ".join(words(found[2])).capitalize()
+    return _TAG + name if name and records.option_field(name) != "size" else None
+
+
+def _is_stocked(row: Row) -> bool:
+    return row.has("stock") and row.raw("stock").lower() != "not stocked"
+
+
+def _variant_of(row: Row) -> tuple[str, ...]:
+    return tuple(map(row.raw, ("sku", "option 1", "option 2", "option 3")))
 
 
 class _Reader:
@@ -39,8 +46,15 @@ class _Reader:
         for row in sorted(table.rows(), key=lambda row: not row.raw("title")):
             with suppress(BadCell):  # The proper reading reports it.
                 self.heads.setdefault(row.name("sku"), row)
+        # An inventory export has a row for each variant and location.
+        self.units: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
+        for row in table.rows() if table.has("location") else ():
+            with suppress(BadCell):
+                if _is_stocked(row) and (units := row.whole("stock")) is not None:
+                    self.units[_variant_of(row)].setdefault(row.raw("location"), units)
         self.untracked: set[str] = set()
         self.no_type: set[str] = set()
+        self.main_photos: dict[str, records.Picture] = {}
         self.disagreements: Counter[tuple[str, str]] = Counter()
 
     def read(self, row: Row, record: ProductRecord) -> None:
@@ -54,6 +68,8 @@ class _Reader:
         whole = all(map(self.table.has, ("option 1", "description", "price")))
         record.all_variants = whole and not record.partial
         record.pictures = records.read_pictures(row, "image", "variant image")
+        if record.pictures and row.raw("image") and row.raw("image position") == "1":
+            self.main_photos[record.sku] = record.pictures[0]
 
     def _product(self, row: Row, record: ProductRecord) -> None:
         record.fields = records.present(
@@ -90,8 +106,11 @@ class _Reader:
 
     def _variant(self, row: Row, record: ProductRecord) -> Fields:
         variant = records.present(row, price=lambda _: records.read_price(row))
-        if row.has("stock") and row.raw("stock") != "not stocked":
+        if _is_stocked(row):
             variant["stock"] = row.whole("stock")
+        if self.units and len(locations := self.units[_variant_of(row)]) > 1:
+            variant["stock"] = sum(locations.values())
+            self.table.note("A variant's stock is the sum over its locations.")
         if self.table.has("tracker") and not row.raw("tracker"):
             variant["stock"] = None
             self.untracked.add(record.sku)
@@ -121,7 +140,8 @@ class _Reader:
             }
         if self.no_type:
             self.table.note(
-                f"{len(self.no_type):,} product(s) have no Type, and take their Product Category."
+                f"{count_of(len(self.no_type), 'product', HAS)} no Type, "
+                "so Product Category is used."
             )
         if self.disagreements:
             examples = "; ".join(
@@ -129,7 +149,8 @@ class _Reader:
                 for (own_type, standard), count in self.disagreements.most_common(5)
             )
             self.table.note(
-                f"Type and Product Category disagree for {self.disagreements.total():,} product(s) "
+                "Type and Product Category disagree for "
+                f"{count_of(self.disagreements.total(), 'product')} "
                 f"({examples}). Type is used. Merge them under Categories; later imports keep that."
             )
         if self.untracked:
@@ -137,12 +158,17 @@ class _Reader:
                 p.sku in self.untracked and p.fields.get("status") == "active" for p in products
             )
             self.table.note(
-                f"Shopify does not track the stock of {len(self.untracked):,} product(s), "
-                f"{active:,} of them active. They count as available, whatever their quantity."
+                f"Shopify does not track the stock of {count_of(len(self.untracked), 'product')} "
+                f"({active:,} active). Such stock counts as available, whatever its quantity."
+            )
+        if self.table.has("tracker") and not self.table.has("stock"):
+            self.table.note(
+                "The file has no quantities, as when a shop has several locations. "
+                "Import Shopify's inventory export as well."
             )
         if keywords := {name_key(name) for p in products for name in p.keywords or ()}:
             self.table.note(
-                f"{len(keywords):,} different free tags are kept as searchable keywords. "
+                f"Free tags are kept as {count_of(len(keywords), 'searchable keyword')}. "
                 "They become tags only if you map them under Keywords."
             )
 
@@ -150,6 +176,9 @@ class _Reader:
 def _read_all(table: Table) -> list[ProductRecord]:
     reader = _Reader(table)
     products = records.gather(table, lambda row: row.name("sku", required=True), reader.read)
+    for product in products:
+        if main := reader.main_photos.get(product.sku):  # Sorting may have moved it down, too.
+            product.pictures = [main, *(product.pictures or ())]
     reader.note(products)
     return products
 
@@ -171,8 +200,10 @@ LAYOUT = Layout(
         "variant_sku": "Variant SKU|SKU",
         "tracker": "Variant Inventory Tracker|Inventory tracker",
         "stock": "Variant Inventory Qty|Inventory quantity|On hand (current)|On hand|Available",
+        "location": "Location",
         "price": "Variant Price|Price",
         "image": "Image Src|Product image URL",
+        "image position": "Image Position",
         "variant image": "Variant Image|Variant image URL",
     },
     ["sku"],

@@ -14,7 +14,8 @@ from stylespace.core.names import name_key, words
 from stylespace.core.tables.table import BadCell, Layout, Row, Table, ruined
 
 _ATTRIBUTE = re.compile(r"attribute (\d{1,2}) (name|value)(?: ?s)?")
-_PUBLISHED = {"1": "active", "true": "active", "0": "draft", "false": "draft", "-1": "draft"}
+# 0 is private, -1 a draft and 2 pending review.
+_PUBLISHED = {"1": "active", "true": "active"} | dict.fromkeys(["0", "false", "-1", "2"], "draft")
 _SHELVES = {"sale", "clearance", "new", "featured", "uncategorized"}
 _IN_STOCK = {"1": True, "true": True, "0": False, "false": False, "backorder": False}
 
@@ -100,8 +101,9 @@ class _Reader:
             text = records.read_html(row, "description") or records.read_html(
                 row, "short description"
             )
-            # WooCommerce writes a line break as the two characters \n.
-            record.fields["description"] = re.sub(r"(?:\s*\\n)+\s*", "\n", text).strip()
+            # WooCommerce writes a line break as the two characters \n, and those two as \\n.
+            lines = (line.strip() for line in re.split(r"(?<!\\)\\n", text))
+            record.fields["description"] = "\n".join(filter(None, lines)).replace("\\\\n", "\\n")
         if self.table.has("keywords"):
             record.keywords = lists.read_commas(row, "keywords")
         record.pictures = records.read_pictures(row, "image")

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
+from stylespace.core import bulk, limits
 from stylespace.core.models import Role
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import Layout, Source, Table
@@ -28,11 +29,13 @@ class ImportKind(Generic[R]):
     The preview and the import are thus one piece of code, and cannot disagree.
     """
 
+    WHOLE: ClassVar[int] = limits.ROWS  # The chunk of a file whose rows refer to each other.
+
     name: str
     about: str
     layouts: Sequence[Layout]
     apply: Callable[[Sequence[R], Table, bool], Counter[Outcome]]
-    chunk: int = 2_000
+    chunk: int = bulk.CHUNK
     unpack: Callable[[bytes], Source | None] | None = None  # For a format that is not a table.
     prepare: Callable[[Sequence[R], Table], None] | None = None  # Slow work, before the locks.
     unit: str = ""  # What a record is called, if not the kind's name.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.text import Truncator
 
 from stylespace.core.names import name_key
+from stylespace.core.plurals import count_of
 
 KEPT = 1_000
 
@@ -21,21 +22,26 @@ class Outcome(StrEnum):
     CHANGED = "changed"
     UNCHANGED = "unchanged"
 
+    @classmethod
+    def of(cls, new: bool, changed: bool) -> "Outcome":
+        return cls.NEW if new else cls.CHANGED if changed else cls.UNCHANGED
+
 
 class Problem(NamedTuple):
-    row: int
+    row: int  # 0 where the file has no rows, and the cause names the place.
     column: str
     cause: str
 
     def __str__(self) -> str:
         column = f", column “{self.column}”" if self.column else ""
-        return f"row {self.row}{column}: {self.cause}"
+        return f"row {self.row}{column}: {self.cause}" if self.row else self.cause
 
 
 @dataclass
 class Report:
     layout: str = ""
     rows: int = 0
+    row_noun: str = "row"
     used: list[tuple[str, str]] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -50,6 +56,10 @@ class Report:
     changes: list[tuple[str, str]] = field(default_factory=list)  # The first of them, in words.
     added: dict[str, list[str]] = field(default_factory=dict)  # New names, by what they name.
     losses: dict[str, int] = field(default_factory=dict)  # What is removed or cleared.
+
+    @property
+    def heading(self) -> str:
+        return f"{self.layout}, {count_of(self.rows, self.row_noun)}"
 
     @property
     def summary(self) -> str:

@@ -239,9 +239,8 @@ class Row:
 
     def decimal(self, field: str, whole: bool = False) -> Decimal | None:
         try:
-            return numbers.parse_number(
-                self.raw(field), lambda: self.table.decimal_mark(field), whole
-            )
+            text = unguard(self.raw(field))  # Shopify and WooCommerce write -3 as '-3.
+            return numbers.parse_number(text, lambda: self.table.decimal_mark(field), whole)
         except ValueError as error:
             raise BadCell(field, str(error)) from None
 

@@ -169,3 +169,9 @@ def test_a_trimmed_shopify_file_removes_no_variant():
         "Handle,Title,Option1 Name,Option1 Value,Location,On hand\nR,Ring,Size,7,Shop,9\n",
     )
     assert export("products", "size", "stock")[1:] == [("6", "1"), ("7", "9")]
+
+
+def test_a_variant_with_no_price_of_its_own_survives_an_export():
+    load("products", "sku,size,price\nR,6,\n")
+    load("products", "sku,size,price\nR,7,30\nR,8,20\n")
+    assert load("products", export_text("products")).unchanged == 1

@@ -38,9 +38,7 @@ def test_a_shopify_export_imports_as_it_is(header):
     assert band.description == "Plain & thin\nLight"
     assert (band.photos.count(), band.keywords.count()) == (2, 2)
     assert tags_of("band") == {"Jewelry material: sterling silver", "Jewelry material: gold"}
-    assert any(
-        "disagree for 1 product(s) (Ear hoop or Handrails: 1)" in note for note in report.notes
-    )
+    assert any("disagree for 1 product (Ear hoop or Handrails: 1)" in note for note in report.notes)
     assert load("products", header + SHOPIFY).unchanged == 3
 
 
@@ -160,3 +158,34 @@ def test_in_stock_with_no_figure_keeps_a_count_and_ends_a_sold_out(content):
     load("products", "sku,title,stock\na,A,3\nb,B,0\n")
     load("products", content)
     assert export("products", "sku", "stock") == [("a", "3"), ("b", "")]
+
+
+def test_shopifys_inventory_is_summed_over_locations():
+    rows = ["7,Shop,2", "7,Depot,2", "7,Stall,Not stocked", "8,Shop,not stocked", "8,Depot,'-1"]
+    header = "Handle,Title,Option1 Name,Option1 Value,Location,On hand (current)\n"
+    load("products", header + "".join(f"band,Band,Size,{row}\n" for row in rows))
+    assert export("products", "size", "stock") == [("7", "4"), ("8", "-1")]
+
+
+def test_shopifys_main_photo_category_id_and_bare_metafield():
+    load(
+        "products",
+        "URL handle,Title,Product category,Product image URL,Image position,"
+        "product.metafields.custom.clasp_type\n"
+        "a,,,http://x.invalid/2,2,\na,A,aa-6-9,http://x.invalid/1,1,Lobster\n",
+    )
+    assert export("products", "category", "image", "tags") == [
+        ("", "http://x.invalid/1 | http://x.invalid/2", "Clasp type: Lobster")
+    ]
+
+
+def test_woocommerces_pending_product_and_escapes():
+    header = "Type,SKU,Name,Published,Description,Stock,Regular price\n"
+    load("products", header + r"simple,a,A,2,One\n\nC:\\new,'-2,5")
+    assert export("products", "status", "description", "stock") == [("draft", "One\nC:\\new", "-2")]
+
+
+def test_the_first_of_googles_product_types_is_the_category():
+    types = "Jewelry > Rings," + ",".join(["Sale > Winter > Gifts for everybody on your list"] * 7)
+    load("products", f"id\tavailability\tproduct_type\na\tin_stock\t{types}\n")
+    assert export("products", "category") == [("Rings",)]

@@ -29,9 +29,11 @@ TABLES = {
     "products shopify": formats.OLD + formats.SHOPIFY,
     "products woocommerce": formats.WOO,
     "products google": formats.TABBED.replace("\t", ","),
-    "taxonomy": "attribute,value,kind,categories,definition,synonyms,only_if,status\n"
-    "Stone,,several,Rings,Set in,,Metal: Gold,active\nStone,Opal,,,Milky,fire opal,,\n"
+    "taxonomy": "attribute,value,kind,categories,definition,synonyms,only_if,status,former_names\n"
+    "Stone,,several,Rings,Set in,,Metal: Gold,active,Gem\nStone,Opal,,,Milky,fire opal,,,opals\n"
     "Metal,Brass,one,,,,,retired\nHinged,,yes-no,,,,Stone,\n",
+    "categories": "category,includes\nRings,Bands; Earrings\nCuffs,\nWrist,Cuffs\n",
+    "keywords": "keyword,attribute,value\nsale,Metal,Gold\nnew,Occasion,\nold,,\n",
     "votes": "sku,attribute,tagger,value,about,reason,at\nA,Metal,Ann,Gold,,,2026-01-02\n"
     "A,Style,Bea,(none),Boho,,\nB,Stone,Ann,Opal,,,\nB,Stone,Ann,Jet,,,\n",
     "members": "member,name,sizes,budget,exclusions,status,interval\n"
