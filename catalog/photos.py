@@ -26,6 +26,8 @@ SLICE = 48
 
 
 def refresh_covers(products: Collection[int]) -> None:
+    if not products:
+        return
     ready = Photo.objects.filter(product=OuterRef("pk"), state=State.READY).values("digest")
     cover = Coalesce(Subquery(ready[:1]), Value(""))
     if Product.objects.filter(pk__in=products).exclude(cover=cover).update(cover=cover):

@@ -37,10 +37,8 @@ def test_a_path_never_leaves_the_folder(tmp_path):
 
 def test_an_uploaded_file_names_no_paths(tmp_path):
     (tmp_path / "a.jpg").write_bytes(picture())
-    assert (
-        "cannot name paths"
-        in load("products", f"sku,image\nA,{tmp_path}/a.jpg\n").warnings[0].cause
-    )
+    report = load("products", f"sku,image\nA,{tmp_path}/a.jpg\nB,b.jpg\n")
+    assert (["cannot name paths" in note for note in report.notes], report.warned) == ([True], 0)
     assert not cover("A")
 
 

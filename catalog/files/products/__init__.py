@@ -1,6 +1,6 @@
 """The `products` file: our own form, Shopify, WooCommerce and Google Merchant."""
 
-from catalog.files.products import exporting, google, own, pictures, shopify, woocommerce, writing
+from catalog.files.products import comparing, exporting, google, own, pictures, shopify, woocommerce
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, ImportKind
 
@@ -8,7 +8,7 @@ IMPORT = ImportKind(
     "products",
     "a Shopify or WooCommerce export, a Google Merchant feed, or your own CSV or xlsx",
     [own.LAYOUT, shopify.LAYOUT, woocommerce.LAYOUT, google.LAYOUT],
-    writing.apply,
+    comparing.apply,
     chunk=500,
     unpack=google.unpack,
     prepare=pictures.store,

@@ -1,37 +1,62 @@
-"""Says in words what an import would change about a product."""
+"""A product as a file would leave it, and how that differs from the shop's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Model
 
-from catalog.models import Photo, Variant
+from catalog.models import Photo, Product, Variant
+from catalog.tags import Given
+from catalog.taxonomy.index import Taxonomy
 from stylespace.core.tables.report import worded_change
 
 States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
 _DERIVED = {"search", "in_stock", "cover", "position", "error", "state", "stale_stock"}
 _UNSHOWN = {"category_id": "category", "digest": "photo", "description": "description"}
+_NO_STOCK = dict.fromkeys(("stock", "stale_stock", "in_stock"))
 
 
 def state(row: Model) -> dict[str, Any]:
-    return {name: value for name, value in vars(row).items() if name != "_state"}
+    fields = vars(row).copy()
+    del fields["_state"]
+    return fields
 
 
-def states(rows: Iterable[Model]) -> States:
-    return {(type(row), row.pk): state(row) for row in rows}
+@dataclass(slots=True)
+class Draft:
+    product: Product
+    variants: list[Variant]
+    photos: list[Photo]
+    was: States  # Empty for a new product.
+    keywords: list[str] | None = None  # None where they stay as they are.
+    answers: dict[int, Given | None] = field(default_factory=dict)
+
+    def rows(self) -> list[Model]:
+        return [self.product, *self.variants, *self.photos]
+
+    def states(self) -> States:
+        return {(type(row), row.pk): state(row) for row in self.rows()}
+
+    def differs(self) -> bool:
+        return self._beyond_its_rows() or self.states() != self.was
+
+    def differs_only_in_stock(self) -> bool:
+        if self._beyond_its_rows() or (now := self.states()).keys() != self.was.keys():
+            return False
+        return all(now[key] | _NO_STOCK == was | _NO_STOCK for key, was in self.was.items())
+
+    def moves(self) -> bool:
+        """Whether it is new to its category."""
+        was = self.was.get((Product, self.product.pk))
+        return not was or was["category_id"] != self.product.category_id
+
+    def _beyond_its_rows(self) -> bool:
+        return not self.was or self.keywords is not None or bool(self.answers)
 
 
-def only_stock(was: States, rows: Sequence[Model]) -> bool:
-    blank = dict.fromkeys(("stock", "stale_stock", "in_stock"))
-    now = states(rows)
-    return now.keys() == was.keys() and all(now[key] | blank == was[key] | blank for key in now)
-
-
-def describe(
-    was: States, rows: Sequence[Model], answers: Mapping[str, object], keywords: bool
-) -> tuple[list[str], list[str]]:
+def describe(draft: Draft, taxonomy: Taxonomy) -> tuple[list[str], list[str]]:
     """Each change, and the kind of each thing that is lost."""
-    changes, losses = [], []
+    was, rows, changes, losses = draft.was, draft.rows(), [], []
     for row in rows:
         noun = type(row).__name__.lower()
         if row.pk is None:
@@ -50,8 +75,8 @@ def describe(
     for model, _ in was.keys() - {(type(row), row.pk) for row in rows}:
         losses.append("photo" if model is Photo else "variant")
         changes.append(f"removes a {losses[-1]}")
-    changes += [
-        f"{'tag' if given else 'removes the tag'} {name}" for name, given in answers.items()
-    ]
-    losses += ["imported tag" for given in answers.values() if not given]
-    return list(dict.fromkeys(changes + ["keywords"] * keywords)) or ["bookkeeping only"], losses
+    for pk, given in draft.answers.items():
+        changes.append(f"{'tag' if given else 'removes the tag'} {taxonomy.attribute(pk)}")
+        losses += ["imported tag"] * (not given)
+    changes += ["keywords"] * (draft.keywords is not None)
+    return list(dict.fromkeys(changes)) or ["bookkeeping only"], losses

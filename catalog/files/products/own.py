@@ -1,5 +1,9 @@
 """Stylespace's own product columns."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from catalog.files import lists, skus
 from catalog.files.products import records
 from catalog.files.products.exporting import HEADER
@@ -10,31 +14,30 @@ from stylespace.core.tables.table import BadCell, Layout, Row, Table
 STATUSES = {status: status for status in ("active", "draft", "archived")}
 
 
+_Readers = dict[str, Callable[[Row, str], Any]]
+_PRODUCT: _Readers = {
+    **dict.fromkeys(("title", "category", "brand"), Row.name),
+    **dict.fromkeys(("description", "composition"), Row.text),
+    "status": partial(Row.choice, meanings=STATUSES),
+    "listed_at": Row.moment,
+}
+_VARIANT: _Readers = {
+    **dict.fromkeys(("colour", "options"), Row.name),
+    "size": records.read_size,
+    "stock": records.read_stock,
+    "price": records.read_price,
+}
+
+
 def _read(row: Row, record: ProductRecord) -> None:
     _refuse_remarks(row, record.sku)
-    record.fields = records.present(
-        row,
-        title=row.name,
-        category=row.name,
-        brand=row.name,
-        description=row.text,
-        composition=row.text,
-        status=lambda name: row.choice(name, STATUSES),
-        listed_at=row.moment,
-    )
-    variant = records.present(
-        row,
-        size=lambda name: records.read_size(row),
-        colour=row.name,
-        options=row.name,
-        stock=lambda name: records.read_stock(row),
-        price=lambda name: records.read_price(row),
-    )
+    record.fields = {name: _PRODUCT[name](row, name) for name in row.places if name in _PRODUCT}
+    variant = {name: _VARIANT[name](row, name) for name in row.places if name in _VARIANT}
     if row.has("variant_sku"):
         variant["sku"] = row.name("variant_sku")
     record.variants = [variant]
     record.pictures = records.read_pictures(row, "image")
-    tags = lists.read_tags(row, "tags")
+    tags = lists.read_tags(row, "tags") if row.has("tags") else []
     # A cell of free tags alone says nothing of attributes.
     record.all_tags = row.has("tags") and (not tags or any(attribute for attribute, _ in tags))
     if row.has("keywords"):
@@ -49,8 +52,8 @@ def _read(row: Row, record: ProductRecord) -> None:
 
 def _refuse_remarks(row: Row, sku: str) -> None:
     """A footer must not become a product."""
-    alone = len(row.table.places) > 1 and sum(bool(cell.strip()) for cell in row.cells) == 1
-    if alone and (" " in sku or sku[0] == "#"):
+    wordy = (" " in sku or sku[0] == "#") and len(row.table.places) > 1
+    if wordy and sum(bool(cell.strip()) for cell in row.cells) == 1:
         raise BadCell("sku", f"“{sku[:40]}” looks like a note. Delete the row.")
 
 

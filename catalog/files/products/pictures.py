@@ -7,16 +7,18 @@ from pathlib import Path
 from catalog.files.products.records import Picture, ProductRecord
 from catalog.models import Photo
 from stylespace.core import images
+from stylespace.core.bulk import blank
 from stylespace.core.errors import Refused
 from stylespace.core.fetching import is_url
 from stylespace.core.tables.table import Table
 
 State = Photo.State
+NO_PATHS = "An uploaded file cannot name paths. Upload the photos as a zip instead."
 
 
 def _read(source: str, folder: Path | None) -> bytes:
     if folder is None:
-        raise Refused("An uploaded file cannot name paths. Upload the photos as a zip instead.")
+        raise Refused(NO_PATHS)
     try:
         path = (folder / source.replace("\\", "/")).resolve()  # Follows links, too.
         if not path.is_relative_to(folder):
@@ -29,7 +31,7 @@ def _read(source: str, folder: Path | None) -> bytes:
         raise Refused(f"The file cannot be read ({type(error).__name__}).") from None
 
 
-def look_at(picture: Picture, table: Table) -> None:
+def _look_at(picture: Picture, table: Table) -> None:
     """Hashes a local file, so that an unchanged one is known without decoding it."""
     if not (picture.digest or picture.error or is_url(picture.source)):
         try:
@@ -53,13 +55,17 @@ def store(records: Sequence[ProductRecord], table: Table) -> None:
             table.warn(row, "image", f"{picture.source}: {picture.error}")
 
 
-def match(pictures: list[Picture], stored: list[Photo], table: Table) -> list[Photo]:
+def match(record: ProductRecord, stored: list[Photo], table: Table) -> list[Photo]:
     """The product's photos once the file is applied. Uploaded ones are none of its business."""
     by_source = {photo.source: photo for photo in stored}
     photos = [photo for photo in stored if not photo.source]
-    for position, picture in enumerate({p.source: p for p in pictures}.values()):
-        look_at(picture, table)
-        photo = by_source.get(picture.source) or Photo(source=picture.source, state=State.WAITING)
+    staying = [Picture(p.source, p.digest, p.error) for p in stored if record.partial and p.source]
+    listed = {picture.source: picture for picture in (*staying, *(record.pictures or ()))}
+    for position, picture in enumerate(listed.values()):
+        _look_at(picture, table)
+        photo = by_source.get(picture.source) or blank(
+            Photo, source=picture.source, state=State.WAITING.value
+        )
         photo.position = position
         replaced = picture.digest and picture.digest != photo.digest
         if replaced or (picture.error and photo.state == State.WAITING):

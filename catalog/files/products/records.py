@@ -21,6 +21,7 @@ from stylespace.core.tables.table import BadCell, Row, Table, ruined
 Fields = dict[str, Any]
 AVAILABLE = "available"  # In place of a variant's stock, where a file has no column for figures.
 _NO_CATEGORY = re.compile(r"uncategori[sz]ed|\d+|[a-z]{2}(-\d+)+|gid://.*")
+_MAY_PART = re.compile(r"[|,;\s]")
 _PHOTO_PARTING = re.compile(
     r"\s*[|\n]\s*|(?:\s*[,;]\s*|\s+)(?=(?i:https?)://)|(?<=\.(?i:jpg|png))[,;]\s*"
 )
@@ -54,7 +55,7 @@ class ProductRecord:
 
 def present(row: Row, **readers: Callable[[str], Any]) -> Fields:
     """Reads those of the fields that the row has cells for."""
-    return {name: read(name) for name, read in readers.items() if row.has(name)}
+    return {name: read(name) for name, read in readers.items() if name in row.places}
 
 
 def read_price(row: Row, name: str = "price") -> Decimal | None:
@@ -86,13 +87,13 @@ def read_html(row: Row, name: str) -> str:
 
 def read_pictures(row: Row, *names: str) -> list[Picture] | None:
     """Several in one cell are parted by a bar or a line break, or by a comma before a URL."""
-    if not any(map(row.has, names)):
+    if row.places.keys().isdisjoint(names):
         return None
-    parting = r"\s*[|\n]\s*|(?:\s*[,;]\s*|\s+)(?=(?i:https?)://)|(?<=\.(?i:jpg|png))[,;]\s*"
-    sources = [part for name in names for part in re.split(parting, row.text(name, 50_000)) if part]
-    if any(len(source) > limits.URL_CHARACTERS for source in sources):
+    cells = "|".join([row.text(name, 50_000) for name in names]).strip("|")
+    sources = _PHOTO_PARTING.split(cells) if _MAY_PART.search(cells) else [cells]
+    if max(map(len, sources)) > limits.URL_CHARACTERS:
         raise BadCell(names[0], f"An address is longer than {limits.URL_CHARACTERS:,} characters.")
-    return [Picture(source) for source in sources]
+    return [Picture(source) for source in sources if source]
 
 
 def leaf(path: str) -> str:

@@ -1,11 +1,13 @@
 """Matching a file's variant rows with the variants that a product already has."""
 
 from collections import defaultdict
+from collections.abc import Container
 from decimal import Decimal
 
 from catalog.files.products.records import AVAILABLE, Fields, ProductRecord
 from catalog.models import Product, Variant
 from catalog.products import OPTION_FIELDS, variant_key
+from stylespace.core.bulk import blank
 from stylespace.core.names import name_key
 from stylespace.core.tables.table import BadCell
 
@@ -19,9 +21,11 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
     if first_price is not None and (usual_price is None or not any(map(_is_real, stored))):
         usual_price = first_price
     if not rows:
-        return stored or [Variant()]
+        return stored or [blank(Variant)]
     if len(rows) == 1 and not _names_a_variant(rows[0]) and not record.all_variants:
-        return _apply_to_all(rows[0], stored or [Variant(price=usual_price)], record.exported)
+        return _apply_to_all(
+            rows[0], stored or [blank(Variant, price=usual_price)], record.exported
+        )
     # A product's stand-in variant gives way to the first real one.
     stand_in = stored[0] if len(stored) == 1 and not _is_real(stored[0]) else None
     free = _Unmatched(stored, [name for name in OPTION_FIELDS if name in rows[0]])
@@ -31,7 +35,7 @@ def match(record: ProductRecord, product: Product, stored: list[Variant]) -> lis
         known = known or free.take(row, same_sku=False) or _renamed(row, rows, stored, free)
         if known is None and stand_in and free.remove(stand_in):
             known = stand_in
-        listed.append(_fill(known or Variant(price=usual_price), row, record.exported))
+        listed.append(_fill(known or blank(Variant, price=usual_price), row, record.exported))
     if not record.all_variants:
         return stored + [variant for variant in listed if variant.pk is None]
     lent = [variant for variant in stored if variant.out and variant not in listed]
@@ -52,11 +56,13 @@ def _renamed(
 
 
 def _names_a_variant(row: Fields) -> bool:
-    return any(row.get(name) for name in (*OPTION_FIELDS, "sku"))
+    return any(map(row.get, (*OPTION_FIELDS, "sku")))
 
 
 def _without_bare_row(rows: list[Fields]) -> tuple[list[Fields], Decimal | None]:
     """Beside real variants, a row with no options or stock only gives the product's price."""
+    if len(rows) == 1:
+        return rows, rows[0].get("price")
     real = [row for row in rows if _names_a_variant(row) or row.get("stock") is not None]
     prices = [row["price"] for row in rows if row.get("price") is not None]
     # A price left out beside others is not cleared. A new variant takes the first one given.
@@ -79,9 +85,9 @@ def _apply_to_all(row: Fields, variants: list[Variant], exported: bool) -> list[
     ]
 
 
-def lags(variant: Variant, figure: int | None) -> bool:
-    """Whether it is still the figure from before units were bought or written off here."""
-    return figure is not None and figure == variant.stale_stock
+def lags(variant: Variant, figures: Container[int | None]) -> bool:
+    """Whether one is still the figure from before units were bought or written off here."""
+    return variant.stale_stock is not None and variant.stale_stock in figures
 
 
 def _fill(variant: Variant, row: Fields, exported: bool = False) -> Variant:
@@ -91,7 +97,7 @@ def _fill(variant: Variant, row: Fields, exported: bool = False) -> Variant:
                 variant.stock = None
             continue
         if name == "stock" and variant.stale_stock is not None:
-            if lags(variant, value) or (exported and value == variant.stock):
+            if lags(variant, [value]) or (exported and value == variant.stock):
                 continue
             variant.stale_stock = None
         if name not in OPTION_FIELDS or name_key(value) != name_key(getattr(variant, name)):

@@ -1,6 +1,5 @@
 """Puts rows that a program sent through an import's rules, and writes all of them or none."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -10,23 +9,12 @@ from django.db import transaction
 from stylespace.core.bulk import chunks
 from stylespace.core.tables.kinds import ImportKind
 from stylespace.core.tables.numbers import Exact
-from stylespace.core.tables.report import Outcome, Report
+from stylespace.core.tables.report import Report
 from stylespace.core.tables.table import Row, Spelling, Table
 from stylespace.core.tables.writing import guard
 from stylespace.core.turns import take_turn
 
 Sent = Mapping[str, Any]
-
-
-class _SentRow(Row):
-    """Unlike a file's rows, each has columns of its own, and says nothing of the others."""
-
-    def __init__(self, table: Table, number: int, sent: Sent) -> None:
-        super().__init__(table, number, [_cell(sent.get(field)) for field in table.header])
-        self.sent = sent
-
-    def has(self, field: str) -> bool:
-        return field in self.sent
 
 
 class _SentTable(Table):
@@ -40,7 +28,10 @@ class _SentTable(Table):
         return name  # A program's ids are exact.
 
     def rows(self) -> Iterator[Row]:
-        return (_SentRow(self, number, row) for number, row in enumerate(self.sent))
+        for number, sent in enumerate(self.sent):
+            row = Row(self, number, [_cell(sent.get(field)) for field in self.header])
+            row.places = {field: self.places[field] for field in sent}  # It says nothing of others.
+            yield row
 
 
 def _cell(value: Any) -> str:
@@ -63,10 +54,7 @@ def feed(
     table = _SentTable(kind, rows)
     records, report = table.layout.read(table), table.report
     vet(records, table)
-    outcomes: Counter[Outcome] = Counter()
-    for chunk in chunks(records, kind.chunk):
-        outcomes += kind.apply(chunk, table, False)
-    report.new, report.changed, report.unchanged = (outcomes[outcome] for outcome in Outcome)
+    kind.preview(records, table)
     if not report.bad and (report.new or report.changed):
         for chunk in chunks(records, kind.chunk):
             kind.apply(chunk, table, True)

@@ -3,9 +3,10 @@
 import gc
 import logging
 import secrets
+import threading
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -16,21 +17,22 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from stylespace.core import limits, storage
-from stylespace.core.bulk import chunks, let_others_write
+from stylespace.core.bulk import chunks, paced
 from stylespace.core.errors import Outage, Refused
 from stylespace.core.jobs import running
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
-from stylespace.core.models import Import, Job, User
+from stylespace.core.models import Import, Job, Stamp, User
 from stylespace.core.outages import is_outage
 from stylespace.core.tables import reading
 from stylespace.core.tables.kinds import IMPORTS, ImportKind, Record
-from stylespace.core.tables.report import Outcome, Report
+from stylespace.core.tables.report import Report
 from stylespace.core.tables.table import Spelling, Table
 from stylespace.core.turns import take_turn
 
 State = Import.State
 MOST_CRASHES = 3
+PREVIEW_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
@@ -41,6 +43,22 @@ class Checked:
     records: Sequence[Record]
 
 
+# The latest preview, by all that it rests on, so that confirming it does not check the file again.
+_previewed: dict[tuple[Any, ...], Checked] = {}
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Records hold no cycles, and searching them for some, over and over, doubles the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def check(name: str, data: bytes, spelling: Spelling, folder: Path | None = None) -> Checked:
     """Reads a file and compares it with the shop. Raises Refused if it is no such table at all."""
     kind = IMPORTS[name]
@@ -49,18 +67,8 @@ def check(name: str, data: bytes, spelling: Spelling, folder: Path | None = None
     else:
         table = reading.open_table(data, kind.layouts, spelling)
     table.data, table.folder = data, folder
-    gc.disable()  # Records hold no cycles, and searching millions for some doubles the time.
-    try:
-        records = sorted(table.layout.read(table), key=lambda record: record.row)
-    finally:
-        gc.enable()
-    outcomes: Counter[Outcome] = Counter()
-    for chunk in chunks(records, kind.chunk):
-        outcomes += kind.apply(chunk, table, False)
-    report = table.report
-    report.new, report.changed, report.unchanged = (outcomes[outcome] for outcome in Outcome)
-    report.problems.sort()
-    report.warnings.sort()
+    records = sorted(table.layout.read(table), key=lambda record: record.row)
+    kind.preview(records, table)
     return Checked(kind, table, [record for record in records if record.row not in table.refused])
 
 
@@ -157,7 +165,7 @@ def _work(progress: Progress) -> str:
     return "No file is waiting."
 
 
-def _attempt(entry: Import, step: Any) -> None:
+def _attempt(entry: Import, step: Callable[[], None]) -> None:
     """One file's failure must not hold up the next. An outage is the job's to retry."""
     try:
         step()
@@ -179,15 +187,17 @@ def _advance(entry: Import, progress: Progress) -> None:
             "Split the file, or try again."
         )
     Import.objects.filter(pk=entry.pk).update(crashes=entry.crashes + 1)  # Unless we live.
-    with entry.file.open("rb") as file:
-        data = file.read()
-    folder = Path(entry.folder) if entry.folder else None
-    checked = check(entry.kind, data, Spelling(**entry.spelling), folder)
+    basis = (entry.file.name, repr(entry.spelling), *Stamp.objects.order_by("name").values_list())
+    checked = _previewed.pop(basis, None) if entry.state == State.WRITING else None
+    _previewed.clear()
+    if checked is None:
+        with entry.file.open("rb") as file:
+            data = file.read()
+        folder = Path(entry.folder) if entry.folder else None
+        checked = check(entry.kind, data, Spelling(**entry.spelling), folder)
     report = checked.table.report
     if entry.state == State.WRITING and (entry.cursor or report.bad <= entry.report["bad"]):
-        if (
-            entry.cursor
-        ):  # The shop now holds part of the file, so the first counts are the true ones.
+        if entry.cursor:  # The shop holds part of the file, so the first counts are the true ones.
             checked.table.report = Report.from_json(entry.report)
         _write(entry, checked, progress)
         return
@@ -195,13 +205,18 @@ def _advance(entry: Import, progress: Progress) -> None:
         report.notes.insert(0, "The shop changed after the preview, and more rows are bad now.")
     entry.state, entry.report, entry.crashes = State.CHECKED, report.as_json(), 0
     entry.save(update_fields=["state", "report", "crashes"])
+    _previewed[basis] = checked
+    forgetting = threading.Timer(PREVIEW_SECONDS, _previewed.pop, [basis, None])
+    forgetting.daemon = True
+    forgetting.start()
 
 
+@_seldom_collecting()
 def _write(entry: Import, checked: Checked, progress: Progress) -> None:
     kind, table, total = checked.kind, checked.table, len(checked.records)
     rest = [record for record in checked.records if record.row > entry.cursor]
     done, this = total - len(rest), Import.objects.filter(pk=entry.pk)
-    for chunk in chunks(rest, kind.chunk):
+    for chunk in paced(chunks(rest, kind.chunk)):
         if kind.prepare:
             kind.prepare(chunk, table)
         done += len(chunk)
@@ -215,8 +230,6 @@ def _write(entry: Import, checked: Checked, progress: Progress) -> None:
             kind.apply(chunk, table, True)
         entry.cursor = chunk[-1].row
         progress(done, total)
-        if done < total:
-            let_others_write()
     stored = entry.file.name
     this.update(state=State.DONE, report=table.report.as_json(), file="")
     storage.let_go(str(stored))

@@ -40,6 +40,16 @@ class ImportKind(Generic[R]):
     prepare: Callable[[Sequence[R], Table], None] | None = None  # Slow work, before the locks.
     unit: str = ""  # What a record is called, if not the kind's name.
 
+    def preview(self, records: Sequence[R], table: Table) -> None:
+        """Fills the table's report in, and writes nothing."""
+        outcomes: Counter[Outcome] = Counter()
+        for chunk in bulk.chunks(records, self.chunk):
+            outcomes += self.apply(chunk, table, False)
+        report = table.report
+        report.new, report.changed, report.unchanged = (outcomes[outcome] for outcome in Outcome)
+        report.problems.sort()
+        report.warnings.sort()
+
 
 @dataclass(frozen=True)
 class Wanted:

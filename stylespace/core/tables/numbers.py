@@ -12,6 +12,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[0-9]*(?:[.,' ][0-9]+)*)(?:[.,]-?)?(?P<power>[eE][-+]?[0-9]{1,2})?"
     rf" ?(?P<after>{_CURRENCY})?(?P<close>[-)]?)"
 )
+_PLAIN = re.compile(r"[0-9]{1,12}(\.[0-9]{1,2})?")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _GROUPED = re.compile(r"[0-9]*|[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\1)*[0-9]{3}")
 _OTHER = {".": ",", ",": "."}
@@ -55,7 +56,7 @@ def decimal_mark(column: Iterable[str]) -> str:
 
 
 def currency_code(text: str) -> str:
-    found = _match(text)
+    found = None if _PLAIN.fullmatch(text) else _match(text)
     sign = (found["before"] or found["after"] or "") if found else ""
     return sign if re.fullmatch("[A-Z]{3}", sign) else ""
 
@@ -66,7 +67,7 @@ def parse_number(
     """Raises ValueError with the cause. `column_mark` is asked only about the likes of 1.234."""
     if text.casefold() in ABSENT:
         return None
-    if isinstance(text, Exact):
+    if isinstance(text, Exact) or _PLAIN.fullmatch(text):
         return Decimal(text)
     found = _match(text)
     if found is None:

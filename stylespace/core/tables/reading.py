@@ -75,8 +75,8 @@ def open_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Ta
     if b'"' not in utf8:  # Each line is then a row, and counting them is far quicker.
         check_rows(utf8.count(b"\n"))
     table = find_table([partial(_csv_rows, utf8, mark) for mark in SEPARATORS], layouts, spelling)
-    # A first pass that only splits the cells refuses a file in a fraction of the time.
-    check_rows(sum(1 for _ in islice(table.source(), limits.ROWS + 1)))
+    if len(utf8) > limits.ROWS:  # Only splitting the cells refuses it in a fraction of the time.
+        check_rows(sum(1 for _ in islice(table.source(), limits.ROWS + 1)))
     if not encoding.startswith("utf") and (odd := re.search(rb"[^\0-\x7f]", utf8)):
         around = utf8[max(odd.start() - 20, 0) : odd.end() + 22].decode(errors="ignore")
         sample = " ".join(around.split())
@@ -94,8 +94,9 @@ def find_table(sources: Sequence[Source], layouts: Sequence[Layout], spelling: S
         try:
             for number, cells in enumerate(islice(source(), HEADER_WITHIN), 1):
                 header = [cell.strip() for cell in cells[: limits.COLUMNS + 1]]
+                keys = _keys(header)
                 for layout in layouts:
-                    places = _places(header, layout)
+                    places = _places(header, keys, layout)
                     if places and (not layout.marks or places.keys() & set(layout.marks)):
                         whole = places.keys() >= set(layout.required)
                         found.append(((whole, len(places)), source, number, header, layout, places))
@@ -135,10 +136,13 @@ def _known(headings: str) -> list[str]:
     return [_key(heading) for heading in headings.split("|")]
 
 
-def _places(header: list[str], layout: Layout) -> dict[str, int]:
-    # “Price (USD)” is a price too, unless a column is headed plainly “Price”.
-    at = {_key(re.sub(r"\(.{1,12}\)$", "", name[:200])): i for i, name in enumerate(header)}
-    at |= {_key(name): i for i, name in enumerate(header)}
+def _keys(header: list[str]) -> dict[str, int]:
+    """“Price (USD)” is a price too, unless a column is headed plainly “Price”."""
+    bare = {_key(re.sub(r"\(.{1,12}\)$", "", name[:200])): at for at, name in enumerate(header)}
+    return bare | {_key(name): at for at, name in enumerate(header)}
+
+
+def _places(header: list[str], at: dict[str, int], layout: Layout) -> dict[str, int]:
     places: dict[str, int] = {}
     for field, headings in layout.columns.items():
         present = [at[key] for key in _known(headings) if key in at]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -81,6 +81,11 @@ def ruined(name: str) -> bool:
     return "+" in name and bool(_RUINED.fullmatch(name))
 
 
+@lru_cache(maxsize=1_000)
+def _as_choice(name: str) -> str:
+    return re.sub("[-_/ ]+", "-", re.sub(r"\.0*$", "", name_key(name)))
+
+
 class Table:
     def __init__(
         self,
@@ -110,7 +115,7 @@ class Table:
         self.moments: dict[str, datetime] = {}
 
     def has(self, *fields: str) -> bool:
-        return any(field in self.places for field in fields)
+        return not self.places.keys().isdisjoint(fields)
 
     def rows(self) -> Iterator["Row"]:
         """Every row below the header, less empty ones and repeats of the header."""
@@ -173,10 +178,13 @@ class Table:
 class Row:
     """Each reader raises BadCell, naming the column and the cause. An absent column is empty."""
 
-    __slots__ = ("cells", "number", "table")
+    __slots__ = ("cells", "number", "places", "table")
 
     def __init__(self, table: Table, number: int, cells: Sequence[str]) -> None:
         self.table, self.number, self.cells = table, number, cells
+        self.places = table.places
+        if len(cells) < len(table.header):  # Cut short, it says nothing of its missing cells.
+            self.places = {field: at for field, at in table.places.items() if at < len(cells)}
 
     def check_shape(self) -> None:
         width = len(self.table.header)
@@ -191,18 +199,17 @@ class Row:
             )
 
     def has(self, field: str) -> bool:
-        """A row that is cut short says nothing of its missing cells, rather than clearing them."""
-        return self.table.places.get(field, limits.COLUMNS) < len(self.cells)
+        return field in self.places
 
     def raw(self, field: str) -> str:
-        place = self.table.places.get(field, limits.COLUMNS)
-        if place >= len(self.cells):
+        if field not in self.places:
             return ""
-        cell = self.cells[place]
+        cell = self.cells[self.places[field]]
         return cell if isinstance(cell, numbers.Exact) else cell.strip(_INVISIBLE)
 
     def text(self, field: str, limit: int = limits.CELL_CHARACTERS) -> str:
-        text = str(self.raw(field))
+        if not (text := str(self.raw(field))):
+            return text
         if len(text) > limit:
             raise BadCell(field, f"It is longer than {limit:,} characters.")
         if "\0" in text:
@@ -231,8 +238,7 @@ class Row:
     def choice(self, field: str, meanings: Mapping[str, T]) -> T | None:
         if not (name := self.name(field)):
             return None
-        key = re.sub("[-_/ ]+", "-", re.sub(r"\.0*$", "", name_key(name)))
-        if key not in meanings:
+        if (key := _as_choice(name)) not in meanings:
             usual = [word for word, meaning in meanings.items() if word == meaning] or meanings
             raise BadCell(field, f"“{name}” is not one of: {', '.join(usual)}.")
         return meanings[key]

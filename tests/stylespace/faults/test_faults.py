@@ -114,6 +114,20 @@ def test_a_killed_import_goes_on_from_its_last_chunk(shop, victim):
 
 
 @on("embedded")
+def test_a_worker_finishes_what_a_killed_import_command_began(shop):
+    rows = "".join(f"command-{n},Finish: f{n % 3}\n" for n in range(1_100))
+    (shop.folder / "new.csv").write_text(f"sku,tags\n{rows}")
+    products = "catalog_product WHERE sku LIKE 'command-%'"
+    with shop.stalling("INSERT ON catalog_product", "NEW.sku = 'command-700'") as stalled:
+        command = shop.start("import", "products", "new.csv")
+        stalled(lambda: shop.count(products))
+        command.kill()
+        assert shop.count(products) == 500
+    shop.skip_the_wait()
+    assert finished_import(shop) == [1_100, 1_100]
+
+
+@on("embedded")
 def test_a_killed_rebuild_leaves_the_last_snapshot_serving_and_is_done_again(shop):
     added = f"(SELECT count(*) FROM catalog_product) > {shop.count('catalog_product')}"
     publishing = f"NEW.name = 'style-space' AND {added}"

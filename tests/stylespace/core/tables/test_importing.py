@@ -5,8 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Import
+from stylespace.core.tables import importing
 from stylespace.core.tables.kinds import IMPORTS
-from tests.helpers import export
+from tests.helpers import export, load
 
 
 @pytest.fixture
@@ -35,6 +36,18 @@ def test_the_preview_shows_columns_and_bad_rows_and_writes_nothing(admin, upload
     assert export("products") == []
     decide(admin, address, "skip-invalid")
     assert export("products", "sku") == [("A",)]
+
+
+def test_confirming_checks_the_file_again_only_if_the_shop_has_changed(admin, upload, monkeypatch):
+    address = upload("sku,stock\nA,1\n")
+    with monkeypatch.context() as patch:
+        patch.delattr(importing, "check")
+        decide(admin, address, "import")
+    address = upload("sku,stock\nA,5\nB,5\n")
+    load("products", "sku,size\nA,7\nA,8\n")
+    decide(admin, address, "import")
+    assert "more rows are bad now" in admin.get(address).text
+    assert export("products", "sku", "stock") == [("A", "1"), ("A", "")]
 
 
 def test_an_open_date_order_is_answered_on_the_page(admin, upload):
