@@ -16,16 +16,16 @@ from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from stylespace.core import limits, storage
+from stylespace.core import limits, stamps, storage
 from stylespace.core.bulk import chunks, paced
 from stylespace.core.errors import Outage, Refused
 from stylespace.core.jobs import running
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
-from stylespace.core.models import Import, Job, Stamp, User
+from stylespace.core.models import Import, Job, User
 from stylespace.core.outages import is_outage
 from stylespace.core.tables import reading
-from stylespace.core.tables.kinds import IMPORTS, ImportKind, Record
+from stylespace.core.tables.kinds import CHECKED_AGAINST, IMPORTS, ImportKind, Record
 from stylespace.core.tables.report import Report
 from stylespace.core.tables.table import Spelling, Table
 from stylespace.core.turns import take_turn
@@ -187,7 +187,7 @@ def _advance(entry: Import, progress: Progress) -> None:
             "Split the file, or try again."
         )
     Import.objects.filter(pk=entry.pk).update(crashes=entry.crashes + 1)  # Unless we live.
-    basis = (entry.file.name, repr(entry.spelling), *Stamp.objects.order_by("name").values_list())
+    basis = (entry.file.name, repr(entry.spelling), *map(stamps.current, CHECKED_AGAINST))
     checked = _previewed.pop(basis, None) if entry.state == State.WRITING else None
     _previewed.clear()
     if checked is None:
