@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 from django.http import QueryDict
 
-from catalog.browsing import listing
+from catalog.browsing import listing, searching
 from catalog.models import Product, Tag
 from catalog.tags import ProductKeyword
 from catalog.taxonomy import index
@@ -86,10 +86,7 @@ class Filters:
             return any(part.startswith(word) for part in words(name))
 
         taxonomy, shop = self.taxonomy, self.listing
-        # Some scripts put no spaces between their words.
-        found = shop.found(
-            Product.objects.filter(search__contains=f" {word}" if word.isascii() else word)
-        )
+        found = shop.among(searching.current().products_with(word))
         found |= np.isin(shop.category, [row.pk for row in taxonomy.categories if named(row.name)])
         if self.by_tags:
             values = [pk for pk in taxonomy.all_values if named(taxonomy.label(pk))]

@@ -127,6 +127,12 @@ class Seconds(models.Func):
         )
 
 
+def joined(rows: models.QuerySet[Any], *wanted: Any) -> list[str]:
+    """Each column as one text, parted by commas, in one (unspecified) row order."""
+    asked = {f"c{at}": _Joined(column) for at, column in enumerate(wanted)}
+    return [text or "" for text in rows.aggregate(**asked).values()]
+
+
 def columns(rows: models.QuerySet[Any], *numbers: Any, labels: str = "") -> list[Any]:
     """Whole-number columns with no NULLs, as arrays in one (unspecified) row order.
 
@@ -136,12 +142,11 @@ def columns(rows: models.QuerySet[Any], *numbers: Any, labels: str = "") -> list
     import numpy as np
 
     wanted = [*numbers, Concat(labels, models.Value(";"), output_field=models.TextField())]
-    asked = {f"c{at}": _Joined(c) for at, c in enumerate(wanted if labels else numbers)}
-    joined = [text or "" for text in rows.aggregate(**asked).values()]
-    arrays = [np.fromstring(text, np.int64, sep=",") for text in joined[: len(numbers)]]
+    cells = joined(rows, *(wanted if labels else numbers))
+    arrays = [np.fromstring(text, np.int64, sep=",") for text in cells[: len(numbers)]]
     if not labels:
         return arrays
-    texts = f"{joined[-1]},".split(";,")[:-1]
+    texts = f"{cells[-1]},".split(";,")[:-1]
     places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
     return [
         *arrays,

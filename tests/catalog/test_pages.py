@@ -6,7 +6,7 @@ from tests.helpers import export, load
 SHOP = """\
 sku,title,category,price,tags,stock,status,keywords
 A,Crème Ring,Rings,10,Metal: Gold; Style: Boho,1,,
-B,Hoop,Earrings,30,Metal: Gold,0,,handmade
+B,Hoop 金指輪,Earrings,30,Metal: Gold,0,,handmade
 C,<script>Band,Rings,20,Metal: Silver; Style: Boho,,,
 D,Idea,Rings,5,Metal: Gold,,draft,
 """
@@ -32,6 +32,9 @@ def test_search_filters_and_sorting(stylist):
         "q=CREME": "A",
         "q=ring": "CA",
         "q=handm": "B",
+        "q=handmaid": "",
+        "q=band": "C",
+        "q=指輪": "B",
         "q=gold+boho": "A",
         "stock=out": "B",
         "price=10-30": "CA",
