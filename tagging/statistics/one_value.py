@@ -22,9 +22,11 @@ MIX_UP_WEIGHT = 30.0  # What the team takes a value for, towards MIX_UP.
 GUESS_WEIGHT = 100.0  # The team's guesses, towards prevalence.
 BIAS_WEIGHT = 50.0  # A tagger's guesses, towards the team's.
 HABIT_WEIGHT = 8.0  # A row of a tagger's confusion matrix, towards all of the above.
-PREVALENCE_WEIGHT = 2.0
+PREVALENCE_WEIGHT = 2.0  # Each value, seen or not.
+EVEN_WEIGHT = 60.0  # Shared by the values seen. Without it, taggers' bias passes for prevalence.
 
-ROUNDS = 12  # Run to the end, the fit drifts where products have only two or three votes.
+# Run to the end, the fit drifts where products have two or three votes: sooner with many values.
+ROUNDS, ROUNDS_WITH_MANY = 24, 12
 STORED_MIX_UPS = 2000
 
 
@@ -49,7 +51,8 @@ class OneValue:
 
     @cached_property
     def weights(self) -> Floats:
-        return self.prevalence + PREVALENCE_WEIGHT
+        even = np.full(len(self.values), EVEN_WEIGHT / max(len(self.values), 1))
+        return self.prevalence + PREVALENCE_WEIGHT + np.append(even, 0)
 
     @cached_property
     def common(self) -> Ints:
@@ -207,7 +210,7 @@ def learn(votes: Votes, known: Mapping[int, Answer]) -> OneValue:
 
     chance = options.support / grouped.sizes[options.rows]
     guessing = np.where(true == given, LAPSE, 1 - LAPSE)
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS if few else ROUNDS_WITH_MANY):
         chance[pinned] = is_true
         counts = total(cell, chance[options.candidate], len(keys))
         lapses = counts * guessing
