@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -19,6 +20,7 @@ from stylespace.core.turns import take_turn
 OPTION_FIELDS = ("size", "colour", "options")
 
 
+@lru_cache(maxsize=1_000)
 def plain_size(size: str) -> str:
     """“7”, “size-7” and “Size 7” are one size. Shopify's handle for 7.5 is “size-7-5”."""
     size = re.sub(r"^size-(\d+)-(5|25|75)$", r"\1.\2", size)

@@ -1,4 +1,4 @@
-"""Every product's search words as one run of bytes, which is far quicker to search than the table."""
+"""Every product's search words as one run of bytes, which is quicker to search than the table."""
 
 import numpy as np
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from stylespace.core import limits
 from stylespace.core.names import name_key, tidy
@@ -51,17 +52,17 @@ def read_commas(row: Row, field: str) -> list[str]:
 
 def read_tags(row: Row, field: str) -> list[tuple[str, str]]:
     """(attribute, value) pairs. A part with no colon has an empty attribute."""
-    pairs = []
-    for part in filter(str.strip, _PART.findall(row.text(field))):
-        found = _PAIR.fullmatch(part)
-        attribute, value = (
-            tidy(_unescape(end)) for end in (found.groups() if found else ("", part))
-        )
-        if found and re.search(r"[,|] *[^\W\d][^:,\\]{0,255}: ", found[2]):
-            raise BadCell(field, f"Separate tags with semicolons: “{part.strip()[:60]}”.")
-        if found and not attribute:
-            raise BadCell(field, f"“{part.strip()[:60]}” names no attribute before its colon.")
-        if max(len(attribute), len(value)) > limits.NAME_CHARACTERS:
-            raise BadCell(field, f"A tag is longer than {limits.NAME_CHARACTERS} characters.")
-        pairs.append((attribute, value))
-    return pairs
+    return [_tag(field, part) for part in filter(str.strip, _PART.findall(row.text(field)))]
+
+
+@lru_cache(maxsize=2_000)
+def _tag(field: str, part: str) -> tuple[str, str]:
+    found = _PAIR.fullmatch(part)
+    attribute, value = (tidy(_unescape(end)) for end in (found.groups() if found else ("", part)))
+    if found and re.search(r"[,|] *[^\W\d][^:,\\]{0,255}: ", found[2]):
+        raise BadCell(field, f"Separate tags with semicolons: “{part.strip()[:60]}”.")
+    if found and not attribute:
+        raise BadCell(field, f"“{part.strip()[:60]}” names no attribute before its colon.")
+    if max(len(attribute), len(value)) > limits.NAME_CHARACTERS:
+        raise BadCell(field, f"A tag is longer than {limits.NAME_CHARACTERS} characters.")
+    return attribute, value

@@ -6,6 +6,7 @@ import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import ceil
 from typing import IO
 
 from django.core.files.base import ContentFile
@@ -91,7 +92,8 @@ def cleaned(data: bytes, side: int = LONGEST_SIDE) -> Image.Image:
     """Upright, at most `side` pixels long, and nothing but its pixels."""
     image = check(data)
     with _decoding, _explained():
-        image.draft(None, (side, side))
+        shrink = side / max(image.size)  # A draft is no smaller than asked in either direction.
+        image.draft(None, (ceil(image.width * shrink), ceil(image.height * shrink)))
         image.getexif()  # Kept once read. Turning would write the block again, and odd tags fail.
         for block in ("exif", "Raw profile type exif"):
             image.info.pop(block, None)
@@ -111,6 +113,7 @@ def _in_srgb(image: Image.Image) -> Image.Image:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
     if profile:
+        image = image.convert("RGB") if image.mode == "P" else image  # A palette has no transform.
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
             converted = ImageCms.profileToProfile(

@@ -31,8 +31,9 @@ class _Stored:
         self._ids = [product.pk for product in self.products.values()]
         self.variants, self.photos = self._of(Variant.objects.all()), self._of(Photo.objects.all())
         self.keywords = self._of(ProductKeyword.objects.all(), "keyword__name")
-        self.answers = self._of(Answer.objects.filter(source=Source.IMPORT), "attribute", "values")
-        self.tags = self._of(Tag.objects.all(), "value__attribute", "value")
+        imported = Rows(Answer, product__in=self._ids, source=Source.IMPORT)
+        self.answers = imported.grouped("product", "attribute", "values")
+        self.tags = Rows(Tag, product__in=self._ids).grouped("product", "value")
 
     def _of(self, rows: QuerySet[Any], *columns: str) -> dict[int, list[Any]]:
         if not self.products:
@@ -52,7 +53,8 @@ class _Stored:
 
 
 def apply(records: Sequence[ProductRecord], table: Table, write: bool) -> Counter[Outcome]:
-    taxonomy, stored = GrowingTaxonomy(write), _Stored([record.sku for record in records])
+    stored = _Stored([record.sku for record in records])
+    taxonomy = GrowingTaxonomy(write)  # Read later, so it has every value that is stored.
     drafts, unchanged = [], 0
     for record in records:
         draft = stored.draft(record.sku)
@@ -129,8 +131,8 @@ def _answers(
 ) -> dict[int, Given | None]:
     """The imported answers that must change. What taggers decided is another source's."""
     imported, accepted = dict(stored.answers[product]), defaultdict(set)
-    for attribute_id, value in stored.tags[product]:
-        accepted[attribute_id].add(value)
+    for (value,) in stored.tags[product]:
+        accepted[taxonomy.all_values[value].attribute_id].add(value)
     said: dict[int, set[int]] = defaultdict(set)
     for name, values in record.tags.items():
         if values or taxonomy.find_attribute(name):
@@ -144,10 +146,10 @@ def _answers(
                 raise BadCell("tags", str(refusal)) from None
     changes: dict[int, Given | None] = {}
     for pk in said.keys() | (imported.keys() if record.all_tags else set()):
-        ids, old = tuple(sorted(said[pk])), imported.get(pk, ())
+        ids = tuple(sorted(said[pk]))
         # Our own export lists the accepted tags, whatever their source, and must change nothing.
-        own = {v for v in taxonomy.live(ids) if taxonomy.all_values[v].attribute_id == pk}
-        if ids != old and not (own == accepted[pk] and len(own) == len(ids)):
+        as_accepted = len(ids) == len(accepted[pk]) and accepted[pk] == {*taxonomy.live(ids)}
+        if ids != imported.get(pk, ()) and not as_accepted:
             changes[pk] = Given(ids) if ids else None
     return changes
 

@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -14,7 +12,7 @@ from charset_normalizer import from_bytes
 
 from stylespace.core import limits
 from stylespace.core.errors import Refused
-from stylespace.core.names import words
+from stylespace.core.names import tidy, words
 from stylespace.core.tables import workbooks, zips
 from stylespace.core.tables.numbers import Exact
 from stylespace.core.tables.table import SPELLING_CHOICES, Layout, Source, Spelling, Table
@@ -41,24 +39,17 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
-    """The text in the first allowed encoding that fits, since ranking by looks misreads some."""
+    """The text and its encoding. With no sample to judge by looks, the first that fits is best.
+
+    Judged by its looks, a short UTF-8 file with a € in it is taken for Windows-1252.
+    """
     allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    fitting = from_bytes(data, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
-    match = min(fitting, key=lambda found: allowed.index(found.encoding), default=None)
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=allowed, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise Refused("Its text encoding is unclear. Save it as UTF-8, or name it (--encoding).")
     return str(match), match.encoding
-
-
-def _as_utf8(data: bytes, encoding: str) -> tuple[bytes, str]:
-    """UTF-8 is checked piece by piece: as one text, a single emoji makes it four times as large."""
-    if not encoding:
-        with suppress(UnicodeDecodeError):
-            pieces = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
-            deque(iter(partial(pieces.read, 2**20), ""), maxlen=0)
-            return data, "utf_8"
-    text, encoding = decode(data, encoding)
-    return text.encode(errors="replace"), encoding
 
 
 def check_rows(count: int) -> None:
@@ -67,24 +58,8 @@ def check_rows(count: int) -> None:
 
 
 def open_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook_table(data, layouts, spelling)
-    utf8, encoding = _as_utf8(data, spelling.encoding)
-    if re.fullmatch(rb"(\xef\xbb\xbf)?\s*", utf8):
-        raise Refused("The file is empty.")
-    if b'"' not in utf8:  # Each line is then a row, and counting them is far quicker.
-        check_rows(utf8.count(b"\n"))
-    table = find_table([partial(_csv_rows, utf8, mark) for mark in SEPARATORS], layouts, spelling)
-    if len(utf8) > limits.ROWS:  # Only splitting the cells refuses it in a fraction of the time.
-        check_rows(sum(1 for _ in islice(table.source(), limits.ROWS + 1)))
-    if not encoding.startswith("utf") and (odd := re.search(rb"[^\0-\x7f]", utf8)):
-        around = utf8[max(odd.start() - 20, 0) : odd.end() + 22].decode(errors="ignore")
-        sample = " ".join(around.split())
-        table.note(
-            f"The file is not UTF-8. Read as “{SPELLING_CHOICES['encoding'][encoding]}”, it says "
-            f"“…{sample}…”. If that looks wrong, name its encoding (--encoding)."
-        )
-    return table
+    read = _workbook_table if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) else _csv_table
+    return read(data, layouts, spelling)
 
 
 def find_table(sources: Sequence[Source], layouts: Sequence[Layout], spelling: Spelling) -> Table:
@@ -152,6 +127,26 @@ def _places(header: list[str], at: dict[str, int], layout: Layout) -> dict[str, 
         if place not in places.values() and (other := layout.open_column(heading[:200])):
             places[other] = place
     return places
+
+
+def _csv_table(data: bytes, layouts: Sequence[Layout], spelling: Spelling) -> Table:
+    text, encoding = decode(data, spelling.encoding)
+    if not text or text.isspace():
+        raise Refused("The file is empty.")
+    if '"' not in text:  # Each line is then a row, and counting them is far quicker.
+        check_rows(text.count("\n"))
+    # It is read again and again, and kept as text one emoji would make it four times as large.
+    utf8 = data if encoding == "utf_8" else text.encode(errors="replace")
+    table = find_table([partial(_csv_rows, utf8, mark) for mark in SEPARATORS], layouts, spelling)
+    if len(text) > limits.ROWS:  # Only splitting the cells refuses it in a fraction of the time.
+        check_rows(sum(1 for _ in islice(table.source(), limits.ROWS + 1)))
+    if not encoding.startswith("utf") and (odd := re.search(r"[^\0-\x7f]", text)):
+        sample = tidy(text[max(odd.start() - 20, 0) : odd.end() + 20])
+        table.note(
+            f"The file is not UTF-8. Read as “{SPELLING_CHOICES['encoding'][encoding]}”, it says "
+            f"“…{sample}…”. If that looks wrong, name its encoding (--encoding)."
+        )
+    return table
 
 
 def _csv_rows(utf8: bytes, separator: str) -> Iterator[list[str]]:

@@ -3,7 +3,7 @@ import struct
 
 import pytest
 from django.core.files.storage import default_storage
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageCms
 
 from stylespace.core import images, limits
 from stylespace.core.errors import Refused
@@ -29,6 +29,14 @@ def test_transparency_becomes_white():
     buffer = io.BytesIO()
     Image.new("RGBA", (8, 8), (0, 0, 0, 0)).save(buffer, "PNG")
     assert images.open_stored(images.store(buffer.getvalue())).getpixel((4, 4)) == (255, 255, 255)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "P"])
+def test_a_colour_profile_is_applied_before_it_is_dropped(mode):
+    srgb, buffer = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(), io.BytesIO()
+    swapped = srgb.replace(b"rXYZ", b"????").replace(b"bXYZ", b"rXYZ").replace(b"????", b"bXYZ")
+    Image.new("RGB", (8, 8), "red").convert(mode).save(buffer, "PNG", icc_profile=swapped)
+    assert images.cleaned(buffer.getvalue()).getpixel((4, 4)) == pytest.approx((0, 0, 255), abs=3)
 
 
 def test_a_rendition_is_small():

@@ -19,6 +19,7 @@ SPELLINGS = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Windows, under a remark": f"# Stock\n{CLEAN}".encode("cp1252"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "title rows": f"Spring stock, all SKUs\n\n,,\n{CLEAN}",
@@ -38,7 +39,8 @@ def test_a_file_reads_the_same_however_it_was_saved(name):
 
 @given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cf", "Cn"]), max_size=30))
 def test_utf8_is_always_read_as_utf8(text):
-    assert decode(f"sku,title\nA,{text}\n".encode())[0] == f"sku,title\nA,{text}\n"
+    for whole in (f"sku,price\n{text},€5\n", text):
+        assert decode(whole.encode())[0] == whole
 
 
 def test_a_named_encoding_is_used():
