@@ -16,7 +16,7 @@ from stylespace.core.jobs import running
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import KINDS, QUEUES, preload
 from stylespace.core.tables.kinds import EXPORTS
-from tagging.models import Guesses
+from tagging.models import Fit, Guesses
 from tests.addresses import filled, patterns
 
 
@@ -28,6 +28,7 @@ def jobs():
     """Each from nothing, in order. Drafting would change the shop, and has its own benchmark."""
     Stage.objects.all().delete()
     Guesses.objects.all().delete()
+    Fit.objects.update(built=-1)
     for queue in QUEUES:
         preload(queue)
     rows = {}

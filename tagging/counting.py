@@ -14,7 +14,6 @@ from stylespace.core.rows import Rows
 from tagging.models import Vote
 from tagging.statistics.votes import Votes
 
-_SURE = (Vote.State.ANSWERED, Vote.State.NONE)
 _NUMBERS = ("pk", "attribute", "product", "tagger", "about", "version")
 
 
@@ -33,7 +32,7 @@ class Cast(NamedTuple):
 
 def by_attribute(votes: QuerySet[Vote], taxonomy: Taxonomy) -> Iterator[Cast]:
     """Merges are followed. “Can't tell” is no label, and is left out."""
-    *numbers, raw = bulk.columns(votes.filter(state__in=_SURE), *_NUMBERS, labels="values")
+    *numbers, raw = bulk.columns(votes.filter(state__in=Vote.SURE), *_NUMBERS, labels="values")
     return _casts(numbers, raw, taxonomy)
 
 
@@ -42,7 +41,7 @@ def of_products(
 ) -> Iterator[Cast]:
     """The current votes on up to a chunk of products."""
     asked = {"product__in": products, "attribute__in": taxonomy.origins(attributes)}
-    rows = Rows(Vote, **asked, current=True, state__in=_SURE).values(*_NUMBERS, "values")
+    rows = Rows(Vote, **asked, current=True, state__in=Vote.SURE).values(*_NUMBERS, "values")
     labels: dict[Ids, int] = {}
     coded = [(*row[:-1], labels.setdefault(row[-1], len(labels))) for row in rows]
     numbers = np.array(coded, np.int64).reshape(-1, len(_NUMBERS) + 1)

@@ -1,8 +1,9 @@
-"""What a tagger's page is told. It never gives away others' answers, or why she is asked."""
+"""What a tagger's page is told. It never gives away answers ahead of hers, or why she is asked."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import Sum
 from django.utils import timezone
 
 from catalog.models import Photo, Product
@@ -14,9 +15,11 @@ from stylespace.core.jobs.running import owed
 from stylespace.core.models import User
 from stylespace.core.rows import Rows
 from stylespace.core.templatetags.pages import photo
-from tagging.models import Reason, Skip, Task, Vote
+from tagging.ballots import note_peek
+from tagging.models import Ballot, Reason, Skip, Task, Vote
 from tagging.queue.campaigns import JOB_NAME
 from tagging.queue.needs import CATEGORY
+from tagging.reports import taggers
 from tagging.suggestions import showing
 
 
@@ -90,6 +93,30 @@ def chosen_item(product: Product, tagger: User) -> dict[str, Any]:
         if offered.issuperset(vote.values)
     }
     return item
+
+
+def _products(tagger: User, **when: Any) -> int:
+    return Ballot.objects.filter(tagger=tagger, **when).aggregate(n=Sum("products"))["n"] or 0
+
+
+def products_today(tagger: User) -> int:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    return _products(tagger, at__gte=midnight)
+
+
+def progress(tagger: User) -> dict[str, Any]:
+    """Where she differed is all that she is shown of others' answers, and ends her blindness."""
+    differences = taggers.differences(tagger)
+    note_peek(tagger, [difference.product.pk for difference in differences])
+    right, asked = taggers.on_gold(tagger=tagger).get(tagger.pk, [0, 0])
+    return {
+        "today": products_today(tagger),
+        "in_all": _products(tagger),
+        "gold_right": right,
+        "gold_asked": asked,
+        "seconds": taggers.seconds_a_product(tagger=tagger),
+        "differences": differences,
+    }
 
 
 def why_nothing(tagger: User) -> dict[str, int]:

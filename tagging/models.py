@@ -50,6 +50,8 @@ class Vote(models.Model):
         UNSURE = 3, "unsure"
         WITHDRAWN = 4, "withdrawn"
 
+    SURE = (State.ANSWERED, State.NONE)
+
     product = models.ForeignKey(Product, models.PROTECT, related_name="votes")
     attribute = models.ForeignKey(Attribute, models.PROTECT, related_name="+")
     tagger = models.ForeignKey(USER, models.PROTECT, related_name="+")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
@@ -74,19 +75,24 @@ def open_groups() -> list[Group]:
     return sorted(found, key=lambda group: -len(group.proposals))
 
 
-def close(group: Group, accepted: bool) -> None:
-    ids = [proposal.pk for proposal in group.proposals]
-    if not Proposal.objects.filter(pk__in=ids, accepted=None).update(accepted=accepted):
+def close(group: Group, accepted: bool = False) -> None:
+    """Declines it. An unclear definition counts as dealt with."""
+    still_open = Proposal.objects.filter(pk__in=[p.pk for p in group.proposals], accepted=None)
+    if not still_open.update(accepted=accepted or group.kind == Kind.UNCLEAR):
         raise Stale
 
 
 @transaction.atomic
-def accept_value(
-    group: Group, attribute: Attribute, user: User, **fields: object
-) -> Campaign | None:
-    close(group, True)
-    value = editing.add_value(attribute, user=user, **fields)  # type: ignore[arg-type]
-    return backfill_value(value, user, [product.pk for product in group.products])
+def accept(group: Group, user: User, **fields: Any) -> Campaign | None:
+    """Adds the value or the attribute, and starts its backfill."""
+    close(group, accepted=True)
+    if group.attribute:
+        value = editing.add_value(group.attribute, user=user, **fields)
+        return backfill_value(value, user, [product.pk for product in group.products])
+    attribute = editing.add_attribute(user=user, **fields)
+    if not index.current().values(attribute):
+        raise Refused("List its values, so that taggers have something to choose from.")
+    return campaigns.start_backfill(attribute)
 
 
 def backfill_value(value: Value, user: User, also: Sequence[int] = ()) -> Campaign | None:
@@ -104,12 +110,3 @@ def backfill_value(value: Value, user: User, also: Sequence[int] = ()) -> Campai
         *unsure.values_list("product", flat=True),
     }
     return campaigns.start_retag(f"Backfill {editing.full_name(value)}", value, sorted(products))
-
-
-@transaction.atomic
-def accept_attribute(group: Group, user: User, values: Sequence[str], **fields: object) -> Campaign:
-    close(group, True)
-    attribute = editing.add_attribute(user=user, values=values, **fields)  # type: ignore[arg-type]
-    if not index.current().values(attribute):
-        raise Refused("List its values, so that taggers have something to choose from.")
-    return campaigns.start_backfill(attribute)

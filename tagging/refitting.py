@@ -13,6 +13,7 @@ from catalog.taxonomy import index
 from stylespace.core import bulk, stamps
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.plurals import count_of
 from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging import consensus, counting
@@ -41,7 +42,7 @@ def _refit(progress: Progress) -> str:
         Fit.objects.filter(attribute=attribute).update(built=wanted)
         progress(done, len(stale))
     stored.ask()
-    return f"{len(stale):,} attribute(s), {revised:,} answer(s) revised."
+    return f"{count_of(len(stale), 'attribute')}, {count_of(revised, 'answer')} revised."
 
 
 def _learn(attribute: int) -> dict[int, Given]:

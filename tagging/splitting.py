@@ -6,7 +6,8 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count
 
-from catalog.models import Answer, Attribute, Source, Tag, Value
+from catalog.models import Answer, Attribute, Product, Source, Tag, Value
+from catalog.products import in_order
 from catalog.taxonomy import editing, index, restructuring
 from stylespace.core.bulk import chunks
 from stylespace.core.models import User
@@ -19,6 +20,13 @@ from tagging.queue import campaigns
 class Touched(NamedTuple):
     votes: int
     products: int
+    sample: list[Product]
+
+
+def usage(attribute: Attribute) -> dict[int, int]:
+    """How many products have each of its values."""
+    tags = Tag.objects.filter(value__attribute=attribute)
+    return dict(tags.values_list("value").annotate(Count("product")))
 
 
 def vote_counts(attribute: Attribute) -> dict[tuple[int, ...], int]:
@@ -36,12 +44,12 @@ def touched(rows: Sequence[Attribute | Value]) -> Touched:
     if isinstance(first, Attribute):
         votes = Vote.objects.filter(attribute=first, current=True).count()
         values = index.current().values_by_attribute.get(first.pk, [])
-        return Touched(votes, len(products_with(values, first)))
-    ids = {row.pk for row in rows}
-    votes = sum(
-        count for answer, count in vote_counts(first.attribute).items() if ids & set(answer)
-    )
-    return Touched(votes, len(products_with(rows, first.attribute)))
+        products = products_with(values, first)
+    else:
+        ids, counts = {row.pk for row in rows}, vote_counts(first.attribute)
+        votes = sum(count for answer, count in counts.items() if ids & set(answer))
+        products = products_with(rows, first.attribute)
+    return Touched(votes, len(products), in_order(sorted(products)[:6]))
 
 
 def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> set[int]:

@@ -1,7 +1,9 @@
 """One-time links: the first admin, a new password, and the demo's sign-in."""
 
+from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
+from django.http import HttpRequest
 from django.urls import reverse
 
 from stylespace.core.models import User
@@ -26,6 +28,10 @@ def password_link(person: User) -> str:
 
 def sign_in_link(person: User) -> str:
     return _link("sign-in-once", person)
+
+
+def in_full(request: HttpRequest, link: str) -> str:
+    return settings.SITE_URL + link if settings.SITE_URL else request.build_absolute_uri(link)
 
 
 def holder(purpose: str, pk: int, token: str) -> User | None:

@@ -6,21 +6,18 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from catalog.api.products import Tile
-from catalog.models import Attribute, Product
-from catalog.taxonomy import index
+from catalog.models import Attribute
 from stylespace.core.api.routing import ADMINS, Call, endpoint
 from stylespace.core.api.shapes import checked, form_shape, name, names, row_id, shape
-from stylespace.core.bulk import chunks
 from stylespace.core.errors import Refused, Stale, fingerprint
 from tagging import proposals
 from tagging.api.taxonomy import NewAttribute
 from tagging.models import Campaign, Proposal
 from tagging.queue import campaigns
 from tagging.reports import progress
-from tagging.views.campaigns import CampaignForm
+from tagging.views.campaigns import SCOPE, CampaignForm, as_typed
 from tagging.views.forms import NewAttributeForm, ValueForm
-
-SCOPE = ("attributes", "categories", "products", "check_imported")
+from tagging.views.proposals import group_or_404
 
 Edit = form_shape(
     "CampaignEdit",
@@ -59,19 +56,6 @@ Acceptance = shape(
 Started = shape("Backfill", campaign=row_id(allow_null=True))
 
 
-def _shown(campaign: Campaign) -> dict[str, Any]:
-    taxonomy, skus = index.current(), list[str]()
-    for chunk in chunks(campaign.products):
-        skus += Product.objects.filter(pk__in=chunk).values_list("sku", flat=True)
-    attributes = {taxonomy.attribute(pk).pk for pk in campaign.attributes}
-    return vars(campaign) | {
-        "products": skus,
-        "categories": sorted({taxonomy.category(pk).pk for pk in campaign.categories}),
-        "attributes": sorted(attributes),
-        "seen": fingerprint(campaign),
-    }
-
-
 def _save(campaign: Campaign, typed: dict[str, Any]) -> dict[str, Any]:
     if typed.pop("seen", None) not in (None, fingerprint(campaign)):
         raise Stale
@@ -79,7 +63,7 @@ def _save(campaign: Campaign, typed: dict[str, Any]) -> dict[str, Any]:
         raise Refused("What a re-tag covers follows from its cause.")
     form = checked(CampaignForm, {"name": campaign.name, "overlap": campaign.overlap} | typed)
     campaigns.save(campaign, **{key: form.cleaned_data.get(key, typed[key]) for key in typed})
-    return _shown(Campaign.objects.get(pk=campaign.pk))
+    return as_typed(Campaign.objects.get(pk=campaign.pk))
 
 
 @endpoint(
@@ -93,7 +77,7 @@ def overview(call: Call) -> Any:
 
 @endpoint(ADMINS, gives=Whole)
 def detail(call: Call, pk: int) -> Any:
-    return _shown(get_object_or_404(Campaign, pk=pk))
+    return as_typed(get_object_or_404(Campaign, pk=pk))
 
 
 @endpoint(ADMINS, takes=Edit, gives=Whole, status=201)
@@ -104,14 +88,6 @@ def create(call: Call) -> Any:
 @endpoint(ADMINS, takes=Edit, gives=Whole)
 def edit(call: Call, pk: int) -> Any:
     return _save(get_object_or_404(Campaign, pk=pk), call.typed)
-
-
-def _group(pk: int) -> proposals.Group:
-    proposal = get_object_or_404(Proposal, pk=pk)
-    group = next((group for group in proposals.open_groups() if proposal in group.proposals), None)
-    if group is None:
-        raise Refused("This proposal has already been dealt with.")
-    return group
 
 
 @endpoint(
@@ -127,19 +103,14 @@ def open_proposals(call: Call) -> Any:
 @endpoint(ADMINS, takes=Acceptance, gives=Started)
 def accept(call: Call, pk: int) -> Any:
     """Adds the value or attribute, as proposed unless you say otherwise, and starts a backfill."""
-    group = _group(pk)
+    group = group_or_404(pk)
     typed = {"name": group.first.name, "kind": Attribute.Kind.ONE} | call.typed
-    if group.attribute:
-        fields = checked(ValueForm, typed).typed()
-        campaign = proposals.accept_value(group, group.attribute, call.user, **fields)
-    else:
-        fields = checked(NewAttributeForm, typed).typed()
-        campaign = proposals.accept_attribute(group, call.user, **fields)
+    fields = checked(ValueForm if group.attribute else NewAttributeForm, typed).typed()
+    campaign = proposals.accept(group, call.user, **fields)
     return {"campaign": campaign and campaign.pk}
 
 
 @endpoint(ADMINS)
 def close(call: Call, pk: int) -> None:
     """Declines a proposal, or marks an unclear definition as dealt with."""
-    group = _group(pk)
-    proposals.close(group, accepted=group.kind == Proposal.Kind.UNCLEAR)
+    proposals.close(group_or_404(pk))

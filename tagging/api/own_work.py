@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import Sum
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -11,11 +10,7 @@ from stylespace.core.api.routing import TAGGERS, Call, endpoint
 from stylespace.core.api.shapes import name, row_id, shape
 from tagging import floor
 from tagging.api.shapes import Item
-from tagging.ballots import note_peek
-from tagging.models import Ballot
 from tagging.queue import claims
-from tagging.reports import taggers
-from tagging.views.floor import products_today
 
 Difference = shape(
     "Difference",
@@ -37,17 +32,7 @@ Chosen = shape("ChosenItem", Item, answers=s.DictField(help_text="Your own, by a
 @endpoint(TAGGERS, gives=Progress)
 def progress(call: Call) -> Any:
     """What you later say of the products under `differences` no longer counts as blind."""
-    tagger, differences = call.user, taggers.differences(call.user)
-    note_peek(tagger, [difference.product.pk for difference in differences])
-    right, asked = taggers.on_gold(tagger=tagger).get(tagger.pk, [0, 0])
-    return {
-        "today": products_today(call.request),  # type: ignore[arg-type]
-        "in_all": Ballot.objects.filter(tagger=tagger).aggregate(n=Sum("products"))["n"] or 0,
-        "gold_right": right,
-        "gold_asked": asked,
-        "seconds": taggers.seconds_a_product(tagger=tagger),
-        "differences": differences,
-    }
+    return floor.progress(call.user)
 
 
 @endpoint(TAGGERS)

@@ -7,7 +7,6 @@ from rest_framework import serializers as s
 from catalog.taxonomy import index
 from stylespace.core.api.routing import ADMINS, Call, endpoint
 from stylespace.core.api.shapes import name, row_id, shape
-from stylespace.core.models import User
 from tagging.reports import stored
 from tagging.reports.agreement import verdict
 
@@ -71,26 +70,12 @@ def agreement(call: Call) -> Any:
 @endpoint(ADMINS, lists=Record)
 def taggers(call: Call) -> Any:
     """The busiest first. `seconds` is her median for a product."""
-    agreeing = stored.read("agreement").figures.get("taggers", {})
-    names, records = (
-        dict(User.objects.values_list("pk", "username")),
-        stored.read("taggers").figures,
-    )
-    return [
-        {"tagger": names[int(pk)], "votes": record["votes"], "seconds": record["pace"]}
-        | _keyed("agreement comparisons", agreeing.get(pk, [None, 0]))
-        | _keyed("gold_right gold_asked", record["gold"] or [0, 0])
-        for pk, record in sorted(records.items(), key=lambda item: -item[1]["votes"])
-    ]
+    return stored.records()
 
 
 @endpoint(ADMINS, lists=Pair)
 def pairs(call: Call) -> Any:
-    names = dict(User.objects.values_list("pk", "username"))
-    return [
-        _keyed("tagger other shared agreement cohen_kappa", [names[one], names[other], *rest])
-        for one, other, *rest in stored.read("agreement").figures.get("pairs", [])
-    ]
+    return stored.pairs()
 
 
 @endpoint(ADMINS, takes=Which, lists=Completeness)

@@ -6,14 +6,12 @@ from django import forms
 from rest_framework import serializers as s
 
 from catalog.api.products import Tile
-from catalog.models import Attribute, Value
-from catalog.products import in_order
-from catalog.taxonomy import index, restructuring
+from catalog.taxonomy import restructuring
 from stylespace.core.api.routing import ADMINS, Call, endpoint
 from stylespace.core.api.shapes import checked, names, row_id, row_ids, seen, shape
-from stylespace.core.errors import Refused, Stale, fingerprint
+from stylespace.core.errors import Stale, fingerprint
 from tagging import splitting
-from tagging.views.restructuring import step_for
+from tagging.views.restructuring import chosen, step_for
 from tagging.views.taxonomy import attribute_or_404, value_or_404
 
 Shift = shape("Shift", step=s.ChoiceField([-1, 1], help_text="-1 is one place up."))
@@ -49,25 +47,12 @@ def shift_value(call: Call, pk: int) -> None:
     restructuring.shift(value_or_404(pk), call.typed["step"], call.user)
 
 
-def _chosen(call: Call, pk: int) -> tuple[Attribute, list[Value], list[Attribute | Value]]:
-    attribute, ids = attribute_or_404(pk), set(call.typed["values"])
-    if attribute.pk != pk:
-        raise Refused(f"This attribute has been merged into {attribute}.")
-    own = index.current().values_by_attribute.get(pk, [])
-    values = [value for value in own if value.pk in ids and not value.merged_into_id]
-    if len(values) < len(ids):
-        raise Refused(f"Not all of these are values of {attribute}.")
-    return attribute, values, [*values] or [attribute]
-
-
 @endpoint(ADMINS, takes=Plan, gives=Preview)
 def preview(call: Call, pk: int) -> Any:
     """What it would touch. Nothing is changed."""
-    attribute, values, rows = _chosen(call, pk)
-    among = values or index.current().values_by_attribute.get(pk, [])
+    attribute, values, rows = chosen(pk, call.typed["values"])
     return splitting.touched(rows)._asdict() | {
         "effect": step_for(call.typed["action"], attribute, values, call.user).effect,
-        "sample": in_order(sorted(splitting.products_with(among, attribute))[:6]),
         "seen": fingerprint(*rows),
     }
 
@@ -75,7 +60,7 @@ def preview(call: Call, pk: int) -> Any:
 @endpoint(ADMINS, takes=Order)
 def make(call: Call, pk: int) -> None:
     """It is logged under `changes/`, and can be undone."""
-    attribute, values, rows = _chosen(call, pk)
+    attribute, values, rows = chosen(pk, call.typed["values"])
     if "seen" in call.typed and call.typed["seen"] != fingerprint(*rows):
         raise Stale
     step = step_for(call.typed["action"], attribute, values, call.user)

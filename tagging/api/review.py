@@ -12,7 +12,7 @@ from stylespace.core.api.routing import ADMINS, STAFF, Call, endpoint
 from stylespace.core.api.shapes import name, names, row_id, row_ids, shape
 from tagging import review
 from tagging.models import Ruling
-from tagging.views.panel import PANEL
+from tagging.views import panel
 from tagging.views.review import question_context
 from tagging.views.taxonomy import attribute_or_404
 
@@ -44,18 +44,10 @@ Decision = shape(
 )
 
 
-def _as_page(call: Call) -> Any:
-    """The page's request, as the person with the token's role."""
-    request = call.request._request
-    request.user = call.user
-    return request
-
-
 @endpoint(STAFF, lists=Tags)
 def tags(call: Call, sku: str) -> Any:
     """A tagger sees an answer only once she has given her own."""
-    panel = PANEL.context(_as_page(call), get_object_or_404(Product, sku=sku))
-    return panel["rows"] if panel else []
+    return panel.rows(call.user, get_object_or_404(Product, sku=sku))
 
 
 @endpoint(STAFF, takes=Flag)
@@ -88,7 +80,7 @@ def waiting(call: Call) -> Any:
 def question(call: Call, sku: str, attribute: int) -> Any:
     """Who said what."""
     return question_context(
-        _as_page(call), get_object_or_404(Product, sku=sku), attribute_or_404(attribute)
+        call.user, get_object_or_404(Product, sku=sku), attribute_or_404(attribute)
     )
 
 

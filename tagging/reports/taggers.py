@@ -15,8 +15,6 @@ from stylespace.core.models import User
 from tagging import review
 from tagging.models import Ballot, Gold, Reason, Vote
 
-SURE = (Vote.State.ANSWERED, Vote.State.NONE)
-
 
 class Difference(NamedTuple):
     product: Product
@@ -47,7 +45,7 @@ def on_gold(**whose: Any) -> dict[int, list[int]]:
     scores: dict[int, list[int]] = defaultdict(lambda: [0, 0])
     for (tagger, product, attribute), (state, values) in last.items():
         right = known.get(product, {}).get(taxonomy.attribute(attribute).pk)
-        if state in SURE and right is not None and not taxonomy.awaits_retag(values):
+        if state in Vote.SURE and right is not None and not taxonomy.awaits_retag(values):
             scores[tagger][0] += taxonomy.resolved(values) == right
             scores[tagger][1] += 1
     return dict(scores)
@@ -74,7 +72,7 @@ def differences(tagger: User, most: int = 60) -> list[Difference]:
         product=OuterRef("product"), attribute=OuterRef("attribute")
     )
     other = same_question.filter(source__gte=Source.CONSENSUS).exclude(values=OuterRef("values"))
-    hers = Vote.objects.filter(tagger=tagger, current=True, about=0, state__in=SURE)
+    hers = Vote.objects.filter(tagger=tagger, current=True, about=0, state__in=Vote.SURE)
     votes = list(hers.filter(Exists(other.filter(disputed=False))).order_by("-pk")[:most])
     taxonomy, ids = index.current(), {vote.product_id for vote in votes}
     answers = grouped(

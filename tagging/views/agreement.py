@@ -7,7 +7,6 @@ from catalog.models import Value
 from catalog.products import in_order
 from catalog.taxonomy import index
 from stylespace.core.jobs.running import owed
-from stylespace.core.models import User
 from stylespace.core.pages import page_of, wants_csv
 from stylespace.core.roles import Request, for_admins
 from stylespace.core.tables.writing import csv_response
@@ -79,35 +78,10 @@ def one_attribute(request: Request, pk: int) -> HttpResponseBase:
 
 @for_admins
 def by_tagger(request: Request) -> HttpResponseBase:
-    agreement, records = stored.read("agreement").figures, stored.read("taggers").figures
-    names = dict(User.objects.values_list("pk", "username"))
-    rows = [
-        {"name": names[int(pk)], "with_others": agreement.get("taggers", {}).get(pk), **record}
-        for pk, record in sorted(records.items(), key=lambda item: -item[1]["votes"])
-    ]
-    pairs = [(names[one], names[other], *rest) for one, other, *rest in agreement.get("pairs", [])]
+    records, pairs = stored.records(), stored.pairs()
     if wants_csv(request) and "pairs" in request.GET:
-        return csv_response(
-            "pairs", ["tagger", "other", "shared", "agreement", "cohen_kappa"], pairs
-        )
+        return csv_response("pairs", stored.PAIR, (list(pair.values()) for pair in pairs))
     if wants_csv(request):
-        header = [
-            "tagger",
-            "votes",
-            "agreement",
-            "comparisons",
-            "gold_right",
-            "gold_asked",
-            "seconds",
-        ]
-        blank = (None, None)
-        table = (
-            (r["name"], r["votes"], *(r["with_others"] or blank), *(r["gold"] or blank), r["pace"])
-            for r in rows
-        )
-        return csv_response("taggers", header, table)
-    return render(
-        request,
-        "tagging/agreement_taggers.html",
-        {"page": page_of(request, rows), "pairs": pairs[:50]},
-    )
+        return csv_response("taggers", stored.RECORD, (list(own.values()) for own in records))
+    context = {"page": page_of(request, records), "pairs": pairs[:50]}
+    return render(request, "tagging/agreement_taggers.html", context)

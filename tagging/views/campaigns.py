@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from catalog.files.skus import Skus
-from catalog.models import Product
+from catalog.products import skus_of
 from catalog.taxonomy import index
 from catalog.views.fields import TicksField
 from catalog.views.grid import ticked
@@ -23,6 +23,8 @@ from tagging.models import Campaign, Gold
 from tagging.queue import campaigns
 from tagging.queue.needs import MOST_VOTES
 from tagging.reports import progress
+
+SCOPE = ("attributes", "categories", "products", "check_imported")  # A re-tag's follows its cause.
 
 
 class CampaignForm(forms.Form):
@@ -57,10 +59,14 @@ class CampaignForm(forms.Form):
         return [pk for pk in found.values() if pk]
 
 
-def _skus(ids: Any) -> str:
-    wanted = set(ids)
-    rows = Product.objects.values_list("pk", "sku") if wanted else []
-    return "\n".join(sku for pk, sku in rows if pk in wanted)
+def as_typed(campaign: Campaign) -> dict[str, Any]:
+    taxonomy = index.current()
+    return vars(campaign) | {
+        "products": list(skus_of(campaign.products).values()),
+        "categories": sorted({taxonomy.category(pk).pk for pk in campaign.categories}),
+        "attributes": sorted({taxonomy.attribute(pk).pk for pk in campaign.attributes}),
+        "seen": fingerprint(campaign),
+    }
 
 
 @for_admins
@@ -81,10 +87,7 @@ def overview(request: Request) -> HttpResponseBase:
 
 @for_admins
 def edit(request: Request, pk: int | None = None) -> HttpResponse:
-    campaign, taxonomy = (
-        Campaign() if pk is None else get_object_or_404(Campaign, pk=pk),
-        index.current(),
-    )
+    campaign = Campaign() if pk is None else get_object_or_404(Campaign, pk=pk)
 
     def save(form: CampaignForm) -> HttpResponse:
         if form.cleaned_data.pop("seen") != shown["seen"]:
@@ -92,18 +95,12 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
         campaigns.save(campaign, **form.cleaned_data)
         return redirect("campaigns")
 
-    from_catalogue = "from_catalogue" in request.POST
-    shown = vars(campaign) | {
-        "products": _skus(ticked(request) if from_catalogue else campaign.products),
-        "categories": [taxonomy.category(pk).pk for pk in campaign.categories],
-        "attributes": [taxonomy.attribute(pk).pk for pk in campaign.attributes],
-        "seen": fingerprint(campaign),
-    }
+    from_catalogue, shown = "from_catalogue" in request.POST, as_typed(campaign)
+    skus = skus_of(ticked(request)).values() if from_catalogue else shown["products"]
+    shown["products"] = "\n".join(skus)
     form = CampaignForm(initial=shown, **({} if from_catalogue else posted(request)))
-    for name in (
-        ("attributes", "categories", "products", "check_imported") if campaign.cause_id else ()
-    ):
-        del form.fields[name]  # What a re-tag covers follows from its cause.
+    for name in SCOPE if campaign.cause_id else ():
+        del form.fields[name]
     return form_page(request, form, save, title=f"Edit {campaign.name}" if pk else "New campaign")
 
 

@@ -1,9 +1,7 @@
 """The pages that taggers work on. Their scripts do the rest through the API."""
 
-from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from catalog.models import Attribute, Product
@@ -11,16 +9,7 @@ from catalog.taxonomy import index
 from stylespace.core.pages import ids_in
 from stylespace.core.roles import Request, for_taggers
 from tagging import floor
-from tagging.ballots import note_peek
-from tagging.models import Ballot
 from tagging.queue import claims
-from tagging.reports import taggers
-
-
-def products_today(request: Request) -> int:
-    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    ballots = Ballot.objects.filter(tagger=request.user, at__gte=midnight)
-    return ballots.aggregate(products=Sum("products"))["products"] or 0
 
 
 @for_taggers
@@ -28,7 +17,7 @@ def one_at_a_time(request: Request, pk: int | None = None) -> HttpResponse:
     product = get_object_or_404(Product, pk=pk) if pk is not None else None
     start = {
         "taxonomy": floor.taxonomy(),
-        "today": products_today(request),
+        "today": floor.products_today(request.user),
         "chosen": product and floor.chosen_item(product, request.user),
         "afterwards": product and product.get_absolute_url(),
     }
@@ -53,7 +42,7 @@ def grid(request: Request) -> HttpResponse:
         "version": value.attribute.version,
         "value": value.pk,
         "no": next((v.pk for v in taxonomy.values(value.attribute) if taxonomy.is_no(v.pk)), None),
-        "today": products_today(request),
+        "today": floor.products_today(request.user),
     }
     return render(request, "tagging/grid.html", {"start": start, "value": value, "yes_no": yes_no})
 
@@ -67,14 +56,4 @@ def bring_back(request: Request) -> HttpResponse:
 
 @for_taggers
 def progress(request: Request) -> HttpResponse:
-    differences = taggers.differences(request.user)
-    note_peek(request.user, [difference.product.pk for difference in differences])
-    hers = Ballot.objects.filter(tagger=request.user)
-    context = {
-        "today": products_today(request),
-        "in_all": hers.aggregate(products=Sum("products"))["products"] or 0,
-        "pace": taggers.seconds_a_product(tagger=request.user),
-        "gold": taggers.on_gold(tagger=request.user).get(request.user.pk),
-        "differences": differences,
-    }
-    return render(request, "tagging/progress.html", context)
+    return render(request, "tagging/progress.html", floor.progress(request.user))

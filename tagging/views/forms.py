@@ -8,6 +8,7 @@ from catalog.models import Attribute
 from catalog.taxonomy import index
 from catalog.views.fields import NamesField, TicksField
 from stylespace.core import limits
+from stylespace.core.errors import fingerprint
 
 
 class DefinedForm(forms.Form):
@@ -35,6 +36,16 @@ def _conditions() -> list[tuple[str, Any]]:
         )
         for a in taxonomy.attributes
     ]
+
+
+def attribute_as_typed(row: Attribute) -> dict[str, Any]:
+    """What its form starts from."""
+    taxonomy = index.current()
+    condition = [f"value {pk}" for pk in taxonomy.resolved(row.parent_values)]
+    if row.parent_id and not condition:
+        condition = [f"any {taxonomy.attribute(row.parent_id).pk}"]
+    scope = sorted(taxonomy.scope(row))
+    return vars(row) | {"categories": scope, "condition": condition, "seen": fingerprint(row)}
 
 
 class AttributeForm(DefinedForm):

@@ -6,14 +6,15 @@ from typing import Any
 from catalog import tags
 from catalog.models import Product, Source
 from catalog.taxonomy import index
+from stylespace.core.models import User
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request
 from tagging.ballots import note_peek
 from tagging.models import Gold
 
 
-def _context(request: Request, product: Product) -> dict[str, Any]:
-    taxonomy, user = index.current(), request.user
+def rows(user: User, product: Product) -> list[dict[str, Any]]:
+    taxonomy = index.current()
     answers = list(product.answers.values_list("attribute", "source", "values", "disputed"))
     winners = tags.winning(taxonomy, (answer[:3] for answer in answers))
     disputed = {answer[:2] for answer in answers if answer[3]}
@@ -31,7 +32,7 @@ def _context(request: Request, product: Product) -> dict[str, Any]:
         hers = product.votes.filter(tagger=user, current=True, about=0)
         answered = set(hers.values_list("attribute", flat=True))
         shown = [attribute for attribute in shown if attribute.pk in answered]
-    rows = [
+    found = [
         {
             "attribute": attribute,
             "values": accepted[attribute.pk],
@@ -41,10 +42,14 @@ def _context(request: Request, product: Product) -> dict[str, Any]:
         for attribute in shown
         if attribute.pk in sources or user.is_admin
     ]
-    if any(row["source"] in ("consensus", "reviewer") for row in rows):
+    if any(row["source"] in ("consensus", "reviewer") for row in found):
         note_peek(user, [product.pk])
-    gold = user.is_admin and Gold.objects.filter(product=product).exists()
-    return {"product": product, "rows": rows, "gold": gold}
+    return found
+
+
+def _context(request: Request, product: Product) -> dict[str, Any]:
+    gold = request.user.is_admin and Gold.objects.filter(product=product).exists()
+    return {"product": product, "rows": rows(request.user, product), "gold": gold}
 
 
 PANEL = Panel("tagging/panel.html", _context, position=10, place="beside")

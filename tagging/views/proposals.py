@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from catalog.models import Attribute
 from stylespace.core.errors import Refused
@@ -28,20 +28,23 @@ def overview(request: Request) -> HttpResponseBase:
     return render(request, "tagging/proposals.html", {"groups": groups})
 
 
-@for_admins
-def decide(request: Request, pk: int) -> HttpResponse:
-    group = next((group for group in proposals.open_groups() if group.first.pk == pk), None)
+def group_or_404(pk: int) -> proposals.Group:
+    proposal = get_object_or_404(Proposal, pk=pk)
+    group = next((group for group in proposals.open_groups() if proposal in group.proposals), None)
     if group is None:
         raise Refused("This proposal has already been dealt with.")
+    return group
+
+
+@for_admins
+def decide(request: Request, pk: int) -> HttpResponse:
+    group = group_or_404(pk)
     if "close" in request.POST:
-        proposals.close(group, accepted=group.kind == Proposal.Kind.UNCLEAR)
+        proposals.close(group)
         return redirect("proposals")
 
     def save(form: DefinedForm) -> HttpResponse:
-        if group.attribute:
-            campaign = proposals.accept_value(group, group.attribute, request.user, **form.typed())
-        else:
-            campaign = proposals.accept_attribute(group, request.user, **form.typed())
+        campaign = proposals.accept(group, request.user, **form.typed())
         started = f", and started the campaign “{campaign.name}”" if campaign else ""
         messages.success(request, f"Added {form.cleaned_data['name']}{started}.")
         return redirect("proposals")

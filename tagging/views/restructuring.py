@@ -1,6 +1,6 @@
 """One page that previews a merge, split, move, retirement or restoration, and then makes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from django import forms
@@ -8,8 +8,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from catalog.models import Attribute, Product, Value
-from catalog.products import in_order
+from catalog.models import Attribute, Value
 from catalog.taxonomy import index, restructuring
 from catalog.views.fields import NamesField
 from stylespace.core.errors import Refused, Stale, fingerprint
@@ -83,15 +82,21 @@ def step_for(action: str, attribute: Attribute, values: list[Value], user: User)
     raise Refused("Tick one value to split, or any number to merge, move or retire.")
 
 
+def chosen(pk: int, ids: Iterable[int]) -> tuple[Attribute, list[Value], list[Attribute | Value]]:
+    """The attribute, those of its values, and the rows to act on: with no values, itself."""
+    attribute, wanted = attribute_or_404(pk), set(ids)
+    if attribute.pk != pk:
+        raise Refused(f"This attribute has been merged into {attribute}.")
+    own = index.current().values_by_attribute.get(pk, [])
+    values = [value for value in own if value.pk in wanted and not value.merged_into_id]
+    if len(values) < len(wanted):
+        raise Refused(f"Not all of these are values of {attribute} now. One may have been merged.")
+    return attribute, values, [*values] or [attribute]
+
+
 @for_admins
 def restructure(request: Request, pk: int) -> HttpResponse:
-    attribute, taxonomy = attribute_or_404(pk), index.current()
-    ticked = set(ids_in(request.GET.getlist("value")))
-    own = taxonomy.values_by_attribute.get(attribute.pk, [])
-    values = [value for value in own if value.pk in ticked and not value.merged_into_id]
-    if len(values) < len(ticked) or attribute.pk != pk:
-        raise Stale
-    rows: list[Attribute | Value] = [*values] or [attribute]
+    attribute, values, rows = chosen(pk, ids_in(request.GET.getlist("value")))
     step = step_for(request.GET.get("action", ""), attribute, values, request.user)
     form = forms.Form(**posted(request))
     form.fields |= step.fields
@@ -104,13 +109,6 @@ def restructure(request: Request, pk: int) -> HttpResponse:
         messages.success(request, "Done. The style space is being rebuilt.", "undoable")
         return redirect("attribute", attribute.pk) if values else redirect("taxonomy")
 
-    shown = sorted(splitting.products_with(values or own, attribute))[:6]
-    sample: list[Product] = in_order(shown)
-    context = {
-        "step": step,
-        "touched": splitting.touched(rows),
-        "sample": sample,
-        "submit": step.verb,
-    }
+    context = {"step": step, "touched": splitting.touched(rows), "submit": step.verb}
     title = f"{step.verb} {', '.join(map(str, rows))}"
     return form_page(request, form, save, "tagging/restructure.html", title=title, **context)

@@ -14,6 +14,7 @@ from catalog.models import Attribute, Product, Source
 from catalog.taxonomy import index
 from stylespace.core.errors import Refused
 from stylespace.core.fields import Ids, pack
+from stylespace.core.models import User
 from stylespace.core.pages import back, first_id, ids_in
 from stylespace.core.roles import Request, for_admins, for_staff
 from tagging import review
@@ -31,7 +32,7 @@ def queue(request: Request) -> HttpResponse:
     if waiting:
         product, attribute = waiting[place]
         context |= question_context(
-            request, Product.objects.get(pk=product), index.current().attribute(attribute)
+            request.user, Product.objects.get(pk=product), index.current().attribute(attribute)
         )
     return render(request, "tagging/review.html", context)
 
@@ -40,7 +41,9 @@ def queue(request: Request) -> HttpResponse:
 def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     product, attribute = get_object_or_404(Product, pk=product_id), attribute_or_404(pk)
     if request.method != "POST":
-        return render(request, "tagging/review.html", question_context(request, product, attribute))
+        return render(
+            request, "tagging/review.html", question_context(request.user, product, attribute)
+        )
     answer = request.POST.get("answer", "")
     values = ids_in(request.POST.getlist("value") if answer == "ticked" else answer.split(","))
     if answer == "ticked" and not values:
@@ -54,8 +57,8 @@ def question(request: Request, product_id: int, pk: int) -> HttpResponse:
     return redirect(product)
 
 
-def question_context(request: Request, product: Product, attribute: Attribute) -> dict[str, Any]:
-    note_peek(request.user, [product.pk])
+def question_context(user: User, product: Product, attribute: Attribute) -> dict[str, Any]:
+    note_peek(user, [product.pk])
     taxonomy, origins = index.current(), index.current().origins([attribute.pk])
     answers = product.answers.values_list("attribute", "source", "values")
     source, standing = tags.winning(taxonomy, answers).get(attribute.pk, (0, ()))
@@ -114,7 +117,7 @@ def undo(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def flag(request: Request, pk: int) -> HttpResponse:
     attribute = attribute_or_404(first_id(request.POST, "attribute"))
-    note = request.POST.get("note", "").replace("\0", "")[:2_000]
+    note = request.POST.get("note", "")[:2_000]
     review.flag(get_object_or_404(Product, pk=pk), attribute, request.user, note)
     messages.success(request, f"Flagged {attribute} for an admin to review.")
     return back(request)

@@ -6,26 +6,28 @@ from difflib import get_close_matches
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog.browsing import listing
-from catalog.models import Attribute, Product, Tag, Value
+from catalog.models import Attribute, Value
 from catalog.taxonomy import editing, index, restructuring, starter
-from stylespace.core import images
 from stylespace.core.errors import Refused, fingerprint
 from stylespace.core.pages import form_page, posted, wants_csv
+from stylespace.core.plurals import count_of
 from stylespace.core.roles import Request, for_admins, for_staff
 from stylespace.core.tables.writing import csv_response
-from tagging import proposals, splitting
+from tagging import examples, proposals, splitting
 from tagging.reports import stored
-from tagging.views.forms import AttributeForm, NewAttributeForm, NewValueForm, ValueForm
-
-EXAMPLES = 6
+from tagging.views.forms import (
+    AttributeForm,
+    NewAttributeForm,
+    NewValueForm,
+    ValueForm,
+    attribute_as_typed,
+)
 
 
 def attribute_or_404(pk: int) -> Attribute:
@@ -98,9 +100,7 @@ def add_attribute(request: Request) -> HttpResponse:
 @for_staff
 def attribute(request: Request, pk: int) -> HttpResponseBase:
     attribute, taxonomy = attribute_or_404(pk), index.current()
-    tags = Tag.objects.filter(value__attribute=attribute)
-    usage = dict(tags.values_list("value").annotate(Count("product")))
-    offered = taxonomy.values(attribute)
+    usage, offered = splitting.usage(attribute), taxonomy.values(attribute)
     if wants_csv(request):
         rows = ((value.name, usage.get(value.pk, 0), value.definition) for value in offered)
         return csv_response("usage", ["value", "products", "definition"], rows)
@@ -117,32 +117,23 @@ def attribute(request: Request, pk: int) -> HttpResponseBase:
 
 @for_admins
 def edit_attribute(request: Request, pk: int) -> HttpResponse:
-    attribute, taxonomy = attribute_or_404(pk), index.current()
+    attribute = attribute_or_404(pk)
 
     def save(form: AttributeForm) -> HttpResponse:
         editing.edit_row(attribute, request.user, form.cleaned_data["seen"], **form.typed())
         return redirect("attribute", attribute.pk)
 
-    condition = [f"value {pk}" for pk in taxonomy.resolved(attribute.parent_values)]
-    if attribute.parent_id and not condition:
-        condition = [f"any {taxonomy.attribute(attribute.parent_id).pk}"]
-    shown = {
-        "seen": fingerprint(attribute),
-        "categories": taxonomy.scope(attribute),
-        "condition": condition,
-    }
-    form = AttributeForm(initial=vars(attribute) | shown, **posted(request))
+    form = AttributeForm(initial=attribute_as_typed(attribute), **posted(request))
     return form_page(
         request, form, save, title=f"Edit {attribute}", lead=_rename_preview(attribute)
     )
 
 
 def _rename_preview(row: Attribute | Value) -> str:
-    votes, products = splitting.touched([row])
+    votes, products, _ = splitting.touched([row])
     return (
-        f"A new name shows on {votes:,} vote{pluralize(votes)} and {products:,} "
-        f"product{pluralize(products)}. None is rewritten, and files that use the old name "
-        "still import."
+        f"A new name shows on {count_of(votes, 'vote')} and {count_of(products, 'product')}. "
+        "None is rewritten, and files that use the old name still import."
     )
 
 
@@ -166,19 +157,13 @@ def add_value(request: Request, pk: int) -> HttpResponse:
 @for_admins
 def edit_value(request: Request, pk: int) -> HttpResponse:
     value = value_or_404(pk)
-    tagged = Product.objects.filter(tags__value=value).exclude(cover="")
-    covers = list(dict.fromkeys([*value.examples, *tagged.values_list("cover", flat=True)[:18]]))
 
     def save(form: ValueForm) -> HttpResponse:
-        ticked = [digest for digest in request.POST.getlist("example") if digest in covers]
-        files = request.FILES.getlist("photos")
-        if len(ticked) + len(files) > EXAMPLES:
-            raise Refused(f"A value has room for {EXAMPLES} example photos.")
-        examples = list(
-            dict.fromkeys(ticked + [images.store(images.read_limited(f)) for f in files])
+        photos = examples.chosen(
+            value, request.POST.getlist("example"), request.FILES.getlist("photos")
         )
         editing.edit_row(
-            value, request.user, form.cleaned_data["seen"], **form.typed(), examples=examples
+            value, request.user, form.cleaned_data["seen"], **form.typed(), examples=photos
         )
         return redirect("attribute", value.attribute_id)
 
@@ -186,7 +171,13 @@ def edit_value(request: Request, pk: int) -> HttpResponse:
     form = ValueForm(initial=vars(value) | shown, **posted(request))
     context = {"title": f"Edit {editing.full_name(value)}", "lead": _rename_preview(value)}
     return form_page(
-        request, form, save, "tagging/value.html", value=value, covers=covers, **context
+        request,
+        form,
+        save,
+        "tagging/value.html",
+        value=value,
+        covers=examples.on_offer(value),
+        **context,
     )
 
 

@@ -178,7 +178,7 @@ def test_gold_is_mixed_in_and_scored(admin, ann, bea, monkeypatch):
     assert list(bea.take(2)) == ["A", "C", "B"]
     bea.answer("C", {"Metal": "Silver", "Stone": "none"})
     page = bea.client.get("/tag/progress/").context
-    assert page["gold"] == [1, 2]
+    assert (page["gold_right"], page["gold_asked"]) == (1, 2)
     assert [(d.hers, d.accepted) for d in page["differences"]] == [("Silver", "Gold")]
     assert tags_of("C") == {"Metal: Gold"}
     assert ("Metal", "0") in export("agreement", "attribute", "products")

@@ -156,4 +156,5 @@ def test_confused_pairs_and_agreement_before_and_after_an_edit(admin):
     assert (wording.subject, before["agreement"], after["agreement"]) == ("Huggie", 0.5, 1)
     assert "Jacket against Huggie" in page.text
     assert "Jacket against Huggie" in admin.get("/agreement/").text
-    assert admin.get("/agreement/taggers/").context["pairs"] == [("a", "b", 40, 0.75, 0.5)]
+    pairs = admin.get("/agreement/taggers/").context["pairs"]
+    assert [tuple(pair.values()) for pair in pairs] == [("a", "b", 40, 0.75, 0.5)]

@@ -48,7 +48,7 @@ def change(admin, tagged):
         assert Stage.objects.latest("pk").pk > built
         assert load("products", EXPORT).unchanged == 1
         make.made.append(Change.objects.latest("pk").pk)
-        return preview["touched"]
+        return preview["touched"][:2]
 
     make.made = []
     yield make

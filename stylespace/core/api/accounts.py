@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -34,8 +33,7 @@ Issued = shape("IssuedToken", token=TokenRow(), secret=s.CharField(help_text="Sh
 
 
 def _linked(call: Call, person: User, path: str) -> dict[str, Any]:
-    link = settings.SITE_URL + path if settings.SITE_URL else call.request.build_absolute_uri(path)
-    return {"person": person, "link": link}
+    return {"person": person, "link": links.in_full(call.request, path)}
 
 
 @endpoint(ADMINS, takes=Who, lists=Person)

@@ -7,13 +7,14 @@ from django.conf import settings
 from stylespace.core import storage
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
 from stylespace.core.models import Import
+from stylespace.core.plurals import count_of
 
 
 def _tidy(progress: Progress) -> str:
     root = Path(settings.MEDIA_ROOT)
     drafts = [path.relative_to(root).as_posix() for path in root.rglob(f"*{storage.DRAFT}")]
     uploads = storage.names_in("imports") - set(Import.objects.values_list("file", flat=True))
-    return f"{storage.clear_if_old([*drafts, *uploads]):,} left-over file(s) cleared."
+    return f"{count_of(storage.clear_if_old([*drafts, *uploads]), 'left-over file')} cleared."
 
 
 JOB = JobKind("tidying", "Left-over files", LONG, _tidy, every=6 * 3_600)

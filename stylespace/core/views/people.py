@@ -1,7 +1,6 @@
 """The admin's pages for accounts."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -82,5 +81,5 @@ def set_active(request: Request, pk: int) -> HttpResponse:
 
 
 def _show_link(request: Request, person: User, path: str) -> HttpResponse:
-    link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    link = links.in_full(request, path)
     return render(request, "core/link.html", {"person": person, "link": link})

@@ -6,6 +6,7 @@ from typing import Any
 
 from stylespace.core.errors import Refused
 from stylespace.core.logs import printable
+from stylespace.core.plurals import count_of
 from stylespace.core.tables import importing, kinds
 from stylespace.core.tables.report import Report
 from stylespace.core.tables.table import SPELLING_CHOICES, Spelling
@@ -39,7 +40,7 @@ class Command(ShopCommand):
         self.describe(file, report, options["dry_run"])
         if report.bad and not options["skip_invalid"]:
             raise Refused(
-                f"{file}: nothing was written, because of {report.bad:,} bad row(s). "
+                f"{file}: nothing was written, because of {count_of(report.bad, 'bad row')}. "
                 "Mend them, or add --skip-invalid to write the rest."
             )
         if not options["dry_run"]:
@@ -51,7 +52,7 @@ class Command(ShopCommand):
         self.stdout.write(f"{kind}: {report.summary}{ending}")
 
     def describe(self, file: Path, report: Report, in_full: bool) -> None:
-        self.say(f"{file}: {report.layout}, {report.rows:,} row(s).")
+        self.say(f"{file}: {report.layout}, {count_of(report.rows, 'row')}.")
         if in_full:
             for heading, meaning in report.used:
                 self.say(f"  {heading} -> {meaning}")
