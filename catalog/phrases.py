@@ -44,6 +44,7 @@ class Mention(NamedTuple):
     meanings: tuple[Meaning, ...]
     words: str  # As the text has them.
     denied: bool
+    start: int = 0
 
 
 class _Span(NamedTuple):
@@ -103,13 +104,12 @@ class Phrases:
                 at for at, word in enumerate(stems) if at not in taken and word not in _GRAMMAR
             )
             spans = sorted([*spans, *(_Span(at, at + 1, ()) for at in loose)])
-        return [
-            Mention(
-                span.meanings, text[tokens[span.start].start() : tokens[span.end - 1].end()], no
-            )
-            for span, no in zip(spans, _denials(stems, spans), strict=True)
-            if not _is_a_grade(span, spans, stems)
-        ]
+        found = []
+        for span, no in zip(spans, _denials(stems, spans), strict=True):
+            if not _is_a_grade(span, spans, stems):
+                start, end = tokens[span.start].start(), tokens[span.end - 1].end()
+                found.append(Mention(span.meanings, text[start:end], no, start))
+        return found
 
     def _spans(self, tokens: list[re.Match[str]], stems: list[str]) -> Iterator[_Span]:
         taken = 0
@@ -122,6 +122,12 @@ class Phrases:
                 if meanings := tuple(m for m, needs in known.items() if capitals or not needs):
                     yield _Span(start, taken := end, meanings)
                     break
+
+
+def ends_in_no(text: str) -> bool:
+    """Whether it says no to a word that would come next."""
+    stems = list(map(stem, _TOKEN.findall(text)))
+    return _no_before(stems, len(stems))
 
 
 def _is_a_grade(span: _Span, spans: list[_Span], stems: list[str]) -> bool:

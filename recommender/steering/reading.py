@@ -10,10 +10,11 @@ from django.db.models import Q
 from catalog import phrases
 from catalog.browsing import listing
 from catalog.models import Product
-from catalog.phrases import Meaning, Mention
+from catalog.phrases import Meaning
 from catalog.signals import PRODUCTS, TAGS, TAXONOMY
 from catalog.taxonomy import index
-from recommender.steering import wording
+from recommender.steering import clauses
+from recommender.steering.clauses import Ask, Thing
 from stylespace.core import stamps
 from stylespace.core.names import words
 
@@ -22,24 +23,16 @@ _NOT_ASCII = "[^ -~]"
 _AMOUNT = r"(?<![\d.,])(\d{1,6}(?:[.,]\d\d)?)(?![.,]?\d)"
 _MONEY = rf"(?:[$€£]\s?{_AMOUNT}|{_AMOUNT}\s?(?:[$€£]|dollars|bucks|euros?|pounds))"
 _CEILING = re.compile(
-    r"\b(?:under|below|less than|up to|max(?:imum)?|budget(?: is| of|:)?|between \S+ and"
-    rf"|(?:no|not|nothing|don['’]?t)(?: \w+){{0,2}} (?:more than|over|above))\s+{_MONEY}"
-    rf"|{_MONEY} (?:or (?:less|under)|max|tops)\b",
+    r"(?:\b(?:under|below|less than|up to|max(?:imum)?|budget(?: is| of|:)?|between \S+ and"
+    rf"|(?:no|not|nothing|don['’]?t)(?: \w+){{0,2}} (?:more than|over|above))\s+"
+    rf"|\d ?(?:[-–]|to) ?|< ?){_MONEY}"
+    rf"|{_MONEY} (?:or (?:less|under)|max|tops|budget|limit)\b"
+    # With no currency, a number may as well be inches or years.
+    r"|\b(?:budget(?: is| of|:)?|(?:keep it|spend|price[ds]?) (?:under|below|up to))"
+    rf"\s+{_AMOUNT}(?! ?(?:inch|cm|mm|[-–\"]|to\b))",
     re.IGNORECASE,
 )
 _FLOOR = re.compile(r"\b(?:no|not|nothing) $", re.IGNORECASE)  # “Nothing under $50”.
-# Words of a note that a title may have too, without being what she asks for.
-_CHATTER = frozenset(
-    """about after again all also always and any anything are back been before best big bit both box
-    but can coming could day did does everyday everything favorite favourite feel few for from get
-    give going good got great had happy has have hello her here his hope how into its just keep kind
-    last less let like liked little look looking lot love loved lovely make many match maybe might
-    mine month more most much need new next nice now off one ones other our out over own perfect
-    piece please pretty really same see send sent she should some soon still style sure thank that
-    the their them then there these they thing think this those time too try two under very want
-    was way wear wearing week well were what when which while who why will wish with work would year
-    yes you your""".split()
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,27 +68,43 @@ class Reader:
             dearer = self.shop.cents > round(100 * float(amount))
             found["price"] = Wish("price", f"pieces over {amount}", True, "price", dearer)
             note = f"{note[: ceiling.start()]}, {note[ceiling.end() :]}"
-        for mention in self.phrases.find(wording.plain(note), every_word=True)[:100]:
-            if len(found) < MOST_WISHES and (wish := self._wish(mention)):
+        for ask in clauses.read(note, self.phrases, self._is_telling):
+            if len(found) < MOST_WISHES and (wish := self._wish(ask)):
                 found.setdefault(wish.key, wish)
         return list(found.values())
 
-    def _wish(self, mention: Mention) -> Wish | None:
-        name = " ".join(words(mention.words))
-        key, label = f"{'no ' * mention.denied}{phrases.stem(name)}", mention.words.lower()
-        if not mention.meanings:
-            if len(name) < 3 or not name.isalpha() or {name, phrases.stem(name)} & _CHATTER:
-                return None
-            pieces = self._titled(phrases.stem(name), ())
-            telling = 0 < pieces.sum() <= max(self.shop.exists.sum() / 2, 1)
-            return Wish(key, label, mention.denied, key, pieces) if telling else None
-        broad = [m for m in mention.meanings if not self.taxonomy.is_narrower(m.attribute)]
-        meanings = mention.meanings if mention.denied else tuple(broad) or mention.meanings
+    def _is_telling(self, word: str) -> bool:
+        titled = self._titled(phrases.stem(word), ()).sum()
+        return bool(0 < titled <= max(self.shop.exists.sum() / 2, 1))
+
+    def _wish(self, ask: Ask) -> Wish | None:
+        if not any(thing.meanings or self._is_telling(thing.words) for thing in ask.things):
+            return None
+        pieces = self._all_of(ask.things, ask.denied)
+        if ask.exceptions:
+            pieces = pieces & ~self._all_of(ask.exceptions, denied=False)
+        key = "no " * ask.denied + phrases.stem(" ".join(words(ask.name)))
+        meanings = self._broad(ask.things[0])
+        return Wish(
+            key, ask.name, ask.denied, str(meanings[0].attribute) if meanings else key, pieces
+        )
+
+    def _broad(self, thing: Thing) -> tuple[Meaning, ...]:
+        broad = (m for m in thing.meanings if not self.taxonomy.is_narrower(m.attribute))
+        return tuple(broad) or thing.meanings
+
+    def _all_of(self, things: list[Thing], denied: bool) -> np.ndarray:
+        groups = ([self._pieces(t, denied) for t in own] for own in clauses.alternatives(things))
+        return np.logical_and.reduce([np.any(group, axis=0) for group in groups])
+
+    def _pieces(self, thing: Thing, denied: bool) -> np.ndarray:
+        if not thing.meanings:
+            return self._titled(phrases.stem(thing.words), ())
+        meanings = thing.meanings if denied else self._broad(thing)
         pieces, answered = self._tagged(meanings)
-        by_title = self._titled(phrases.stem(name.split()[0]), meanings)
+        by_title = self._titled(phrases.stem(words(thing.words)[0]), meanings)
         # A “no” is kept wherever the title says so; a wish, where no tag says otherwise.
-        pieces = pieces | (by_title if mention.denied else by_title & ~answered)
-        return Wish(key, label, mention.denied, str(meanings[0].attribute), pieces)
+        return pieces | (by_title if denied else by_title & ~answered)
 
     def _find_tagged(self, meanings: tuple[Meaning, ...]) -> tuple[np.ndarray, np.ndarray]:
         """The pieces that have one of these values, and those whose attribute is answered."""

@@ -1,7 +1,13 @@
 """A request note steers her candidates."""
 
-import pytest
+import csv
+from pathlib import Path
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.taxonomy import starter
 from recommender.boxes import boxes, suggesting
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.models import Box
@@ -118,6 +124,37 @@ CHATTY = {
 def test_a_no_is_heard_in_its_many_forms_and_only_then(shop):
     read = reading.current().read
     assert {note: [wish.label for wish in read(note)] for note in CHATTY} == CHATTY
+
+
+def test_made_up_notes_with_and_without_punctuation_are_understood(db):
+    starter.load()
+    kinds = "Rings Necklaces Earrings Bracelets Brooches Anklets Watches".split()
+    titles = ["Wedding Band", "Long Chain", "Dot", "Cuff", "Snake Pin", "x", "Summer Jewelry"]
+    rows = (f"{kind},{title},{kind}" for kind, title in zip(kinds, titles, strict=True))
+    load("products", "sku,title,category\n" + "\n".join(rows))
+    with Path(__file__).with_name("request_notes.csv").open(encoding="utf-8") as file:
+        notes = {row["note"]: row["understood"] for row in csv.DictReader(file)}
+    read = reading.current().read
+    assert {n: " ".join("+-"[w.denied] + w.name for w in read(n)) for n in notes} == notes
+
+    @given(st.lists(st.sampled_from(" ".join(notes).split()) | st.text(max_size=3)).map(" ".join))
+    def any_note_can_be_read(note):
+        assert all(wish.name and wish.pieces.dtype == bool for wish in read(note))
+
+    any_note_can_be_read()
+
+
+def test_a_no_rules_out_only_the_pieces_that_its_whole_phrase_names(shop):
+    ruled_out = {
+        "no hoops gold please": {"gold-hoop", "untagged"},
+        "no gold earrings": {"gold-hoop", "gold-stud"},
+        "no gold or rose gold rings": {"band", "love"},
+        "no earrings except studs": {"gold-hoop", "untagged"},
+        "no long necklaces": set(),
+    }
+    for note, skus in ruled_out.items():
+        [no] = [wish for wish in reading.current().read(note) if wish.denied]
+        assert set(no.pieces.nonzero()[0]) == {product(sku).pk for sku in skus}, note
 
 
 def test_a_suggested_box_keeps_the_no_even_against_her_wish_list(shop, stylist):
