@@ -40,14 +40,19 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
     pieces = page.locator("#box bdi")
 
     press(page, "n", "Her next box")
+    page.go_back()
+    expect(page.get_by_text("Take the next member")).to_be_visible()
+    page.wait_for_load_state()
+    press(page, "n", "Her next box")
     press(page, "s", "Draft box")
     first = pieces.all_inner_texts()
-    page.wait_for_load_state()
-    page.keyboard.press("2")
-    expect(pieces.nth(1)).not_to_have_text(first[1])
+    page.keyboard.type("2mEnjoy them\nc")  # Without waiting for any page.
+    expect(page.get_by_text("Confirmed box")).to_be_visible()
     boxed = pieces.all_inner_texts()
     assert (boxed[0], boxed[2]) == (first[0], first[2])
-    press(page, "c", "Confirmed box")
+    assert boxed[1] != first[1]
+    press(page, "p", "Enjoy them")
+    page.go_back()
     press(page, "h", "Shipped box")
     press(page, "f", "thought")
     page.wait_for_load_state()
