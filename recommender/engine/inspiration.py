@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recommender.engine.neighbours import nearest
+from recommender.engine.neighbours import nearest, unit
 
 KEPT = 100  # For each piece, so that some are left after stock and her profile.
 COLOUR_SHARE = 0.25
@@ -34,13 +34,8 @@ class Matcher:
 
     def _placed(self, numbers: np.ndarray) -> np.ndarray:
         parts = np.split(numbers - self.centre, [self.split], axis=1)
-        return np.hstack(
-            [
-                share**0.5 * part / np.linalg.norm(part, axis=1, keepdims=True).clip(1e-6)
-                for part, share in zip(parts, (1 - COLOUR_SHARE, COLOUR_SHARE), strict=True)
-            ],
-            dtype=np.float32,
-        )
+        shares = zip(parts, (1 - COLOUR_SHARE, COLOUR_SHARE), strict=True)
+        return np.hstack([share**0.5 * unit(part) for part, share in shares], dtype=np.float32)
 
     def nearest(self, pieces: Sequence[np.ndarray]) -> list[list[tuple[int, float]]]:
         """(product, likeness), the nearest first, from each piece's vector and then its colours."""

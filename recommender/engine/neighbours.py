@@ -7,6 +7,11 @@ STRIP_CELLS = 8_000_000
 PRECISION = 10_000
 
 
+def unit(rows: np.ndarray) -> np.ndarray:
+    """Each row at length 1, so that dot products are cosines. Zeros stay zeros."""
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-6)
+
+
 def nearest(queries: np.ndarray, pool: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each query, the pool's best rows and their dot products. Ties go to the earlier row."""
     count = min(count, len(pool))

@@ -117,7 +117,7 @@ def learn(columns: Columns, outcome: np.ndarray) -> Index:
     rows, width = len(outcome), len(columns)
     if rows < width + SPARE_ROWS:
         raise Unfit(
-            f"It has too few rows: {rows}, where {width} column(s) need at least "
+            f"It has too few rows: {rows}, where these columns need at least "
             f"{width + SPARE_ROWS}, and hundreds to be of use."
         )
     if not np.ptp(outcome):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from recommender.engine.complements.network import Inputs, Weights, unit
+from recommender.engine.complements.network import Inputs, Weights
+from recommender.engine.neighbours import unit
 
 # For the photo model's vectors, the colours and the frame: components kept, and how far whitened.
 PHOTO_PARTS = ((256, 0.25), (48, 0.25), (7, 0.5))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.complements.mining import rivals
+from recommender.engine.neighbours import unit
 
 Weights = dict[str, np.ndarray]
 HIDDEN, WIDTH = 512, 128
@@ -59,10 +60,6 @@ def start(inputs: Inputs, random: np.random.Generator) -> Weights:
 
 def _hidden(weights: Weights, photos: np.ndarray, terms: sparse.csr_array) -> np.ndarray:
     return np.maximum(photos @ weights["photos"] + terms @ weights["terms"] + weights["shift"], 0)
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-6)
 
 
 def embed(weights: Weights, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:

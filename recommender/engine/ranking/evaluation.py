@@ -35,8 +35,9 @@ def backtest(catalogue: Catalogue, events: Events) -> dict[str, Any]:
     ranker = ranker_at(catalogue, past)
     targets = [wanted[member] for member in members.tolist()]
     new_targets = [rows[ranker.new[rows] & ranker.catalogue.offerable[rows]] for rows in targets]
-    unwanted = [dislikes.get(member, members[:0]) for member in members.tolist()]
+    unwanted = [dislikes.get(member, members[:0]) for member in members[known].tolist()]
     disliked = sum(map(len, unwanted))
+    offered = ranker.catalogue.offerable.sum() if known.any() else 0
     figures, recalls = {}, {}
     for strategy in Strategy:
         if strategy == Strategy.BLEND and not ranker.blend:
@@ -48,9 +49,9 @@ def backtest(catalogue: Catalogue, events: Events) -> dict[str, Any]:
         figures[strategy.value] = {
             "recall": interval(recall[known]),
             "ndcg": interval(ndcg[known]),
-            "coverage": _share((shown >= 0).sum(), ranker.catalogue.offerable.sum()),
-            "variety": _variety(catalogue, lists[:VARIETY_LISTS]),
-            "dislike_rate": _share(_hits(lists, unwanted).sum(), disliked),
+            "coverage": _share((shown >= 0).sum(), offered),
+            "variety": _variety(catalogue, lists[known][:VARIETY_LISTS]),
+            "dislike_rate": _share(_hits(lists[known], unwanted).sum(), disliked),
             "by_history": {
                 label: interval(recall[(history >= least) & (history <= most)])
                 for label, (least, most) in HISTORIES.items()

@@ -10,6 +10,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from recommender.engine.neighbours import unit
+
 BATCH, TOKENS = 32, 96
 
 
@@ -30,8 +32,7 @@ def _batch(folder: Path, sentences: list[str]) -> NDArray[np.float32]:
     ids, mask = np.array([t.ids for t in tokens]), np.array([t.attention_mask for t in tokens])
     given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
     states = session.run(None, {wanted.name: given[wanted.name] for wanted in session.get_inputs()})
-    sums = (states[0] * mask[:, :, None].astype(np.float32)).sum(1)
-    return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
+    return unit((states[0] * mask[:, :, None].astype(np.float32)).sum(1))
 
 
 def embed(folder: Path, sentences: Sequence[str]) -> NDArray[np.float32]:

@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.cluster import HDBSCAN
 from sklearn.decomposition import PCA
 
-from recommender.engine.themes.joining import NEAR, unit
+from recommender.engine.neighbours import unit
+from recommender.engine.themes.joining import NEAR
 from recommender.engine.themes.sides import VERDICTS
 
 SAMPLE = 12_000

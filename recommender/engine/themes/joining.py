@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from recommender.engine.neighbours import unit
 from recommender.engine.themes.sides import VERDICTS
 
 NEAR = 0.55  # The least cosine between a sentence and its theme's centre.
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9)
 
 
 def pack(vector: np.ndarray) -> bytes:

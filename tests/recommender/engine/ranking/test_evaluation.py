@@ -55,3 +55,12 @@ def test_the_figures_match_a_count_by_hand():
     assert figures["ndcg"]["mean"] == pytest.approx(1 / np.log2(3) / (1 + 1 / np.log2(3)))
     assert figures["coverage"] == 5 / 6
     assert figures["dislike_rate"] == figures["new_products"]["mean"] == 1
+
+
+def test_with_no_member_to_test_on_no_figure_is_given():
+    before = [(fan, 1, Kind.LIKED, 50) for fan in range(1, 9)]
+    history = events(*before, (0, 1, Kind.DISLIKED), (0, 2, Kind.LOVED), (0, 3, Kind.VIEWED))
+    report = backtest(untagged(4), history)
+    assert report["members"] == 0
+    for own in report["strategies"].values():
+        assert own["dislike_rate"] is own["coverage"] is own["variety"] is None
