@@ -11,7 +11,7 @@ from tests.processes import ROOT
 def compare_drafting(products, members):
     """Runs inside the shop. Liking is the members' hidden taste, which the drafting never sees."""
     from catalog.models import Variant
-    from recommender.boxes.suggesting import shortlists_of_the_due
+    from recommender.boxes.drafting import shortlists_of_the_due
     from recommender.engine import boxing
     from stylespace.demo.pieces import make_pieces
     from stylespace.demo.tastes import Tastes

@@ -17,7 +17,7 @@ class RecommenderConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog import signals
-        from recommender.boxes import boxes, suggesting
+        from recommender.boxes import boxes, drafting
         from recommender.candidates import files as candidate_files
         from recommender.candidates import outcomes
         from recommender.members import comments
@@ -27,7 +27,7 @@ class RecommenderConfig(AppConfig):
         from stylespace.core.jobs import registry
         from stylespace.core.tables import kinds
 
-        for job in (*jobs.ALL, suggesting.JOB, boxes.JOB, outcomes.JOB):
+        for job in (*jobs.ALL, drafting.JOB, boxes.JOB, outcomes.JOB):
             registry.register(job)
         signals.changed.connect(jobs.on_tags_changed)
         signals.products_saved.connect(jobs.on_products_saved)

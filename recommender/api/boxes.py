@@ -1,21 +1,15 @@
 """The desk's work, over the API."""
 
-from typing import Any, cast
+from typing import Any
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
-from rest_framework.generics import ListAPIView
-from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from catalog.files.skus import find_one
 from catalog.models import Product
-from recommender.api.members import NAME, Profile, read
-from recommender.boxes import boxes, feedback, suggesting
+from recommender.api.members import Profile, spelled
+from recommender.boxes import boxes, drafting, feedback, suggesting
 from recommender.boxes.feedback import Verdict
 from recommender.candidates import outcomes
 from recommender.candidates.desk import Desk
@@ -23,177 +17,147 @@ from recommender.members import due
 from recommender.members.comments import CHARACTERS
 from recommender.models import Box, BoxItem, Member
 from recommender.space import stages
+from stylespace.core.api.routing import STYLISTS, Call, endpoint
+from stylespace.core.api.shapes import model_shape, name, names, row_id, shape
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
-from stylespace.core.models import Role, User
+
+_UNSENT = "Only of one box that has not been shipped."
+Item = model_shape(
+    "ItemShape",
+    BoxItem,
+    "id sku size price suggested rank strategy reaction outcome comment",
+    product=s.CharField(source="product.sku"),
+    warnings=names(required=False, help_text=_UNSENT),
+    unchecked=names(required=False, help_text=_UNSENT),
+)
+BoxShape = model_shape(
+    "BoxShape",
+    Box,
+    "id state note created_at shipped_at closed_at",
+    member=s.CharField(source="member.code"),
+    items=Item(many=True),
+)
+Which = shape("BoxFilter", state=name(required=False), member=name(required=False))
+Picking = shape(
+    "Picking",
+    sku=name(required=False, help_text="Left out, a box is suggested."),
+    size=name(required=False, help_text="Left out, it is her own."),
+)
+Passing = shape("Passing", after=name(required=False, help_text="A member to pass by."))
+Step = shape(
+    "Step",
+    step=s.ChoiceField(["confirm", "reopen", "ship", "cancel"]),
+    note=s.CharField(max_length=CHARACTERS, allow_blank=True, required=False),
+)
+VerdictShape = shape(
+    "VerdictShape",
+    item=row_id(),
+    reaction=s.ChoiceField(BoxItem.Reaction.choices, allow_blank=True, required=False),
+    outcome=s.ChoiceField(BoxItem.Outcome.choices, allow_blank=True, required=False),
+    comment=s.CharField(max_length=CHARACTERS, allow_blank=True, required=False),
+)
+Feedback = shape(
+    "Feedback",
+    items=s.ListField(child=VerdictShape(), max_length=boxes.MOST_PIECES, default=list),
+    close=s.BooleanField(default=False, help_text="Returns every piece that has no outcome."),
+)
+Results = shape(
+    "Results",
+    **{key: s.ListField(child=s.DictField(), required=False) for key in ("reactions", "dislikes")},
+    **{key: s.DictField(required=False) for key in ("visits", "taken", "seconds")},
+)
 
 
-class ItemShape(s.ModelSerializer):
-    product = s.CharField(source="product.sku")
-
-    class Meta:
-        model = BoxItem
-        fields = [
-            "id",
-            "product",
-            "sku",
-            "size",
-            "price",
-            "suggested",
-            "rank",
-            "strategy",
-            "reaction",
-            "outcome",
-            "comment",
-        ]
-
-
-class BoxShape(s.ModelSerializer):
-    member = s.CharField(source="member.code")
-    items = ItemShape(many=True, help_text="One unsent box also has `warnings` and `unchecked`.")
-
-    class Meta:
-        model = Box
-        fields = ["id", "member", "state", "note", "created_at", "shipped_at", "closed_at", "items"]
-
-
-class Picking(s.Serializer):
-    sku = s.CharField(max_length=NAME, required=False, help_text="Left out, a box is suggested.")
-    size = s.CharField(max_length=NAME, required=False, help_text="Left out, it is her own.")
-
-
-class Passing(s.Serializer):
-    after = s.CharField(max_length=NAME, required=False, help_text="A member to pass by.")
-
-
-class Step(s.Serializer):
-    step = s.ChoiceField(["confirm", "reopen", "ship", "cancel"])
-    note = s.CharField(max_length=CHARACTERS, allow_blank=True, required=False)
-
-
-class VerdictShape(s.Serializer):
-    item = s.IntegerField(min_value=1, max_value=2**53)
-    reaction = s.ChoiceField(BoxItem.Reaction.choices, allow_blank=True, required=False)
-    outcome = s.ChoiceField(BoxItem.Outcome.choices, allow_blank=True, required=False)
-    comment = s.CharField(max_length=CHARACTERS, allow_blank=True, required=False)
-
-
-class Feedback(s.Serializer):
-    items = s.ListField(child=VerdictShape(), max_length=boxes.MOST_PIECES, default=list)
-    close = s.BooleanField(default=False, help_text="Returns every piece that has no outcome.")
-
-
-class StylistView(APIView):
-    roles = [Role.STYLIST]
-
-    @property
-    def stylist(self) -> User:
-        return cast(User, self.request.user)
-
-
-def _shown(box: Box) -> Response:
-    box = Box.objects.prefetch_related("items__product").get(pk=box.pk)
-    shown = BoxShape(box).data
+def _shown(box: Box) -> Box:
+    box = Box.objects.select_related("member").prefetch_related("items__product").get(pk=box.pk)
     if box.shipped_at is None:
-        desk = Desk(box.member)
-        for item, (_, piece) in zip(shown["items"], desk.boxed(box), strict=True):
-            item |= {"warnings": piece.warnings, "unchecked": piece.check.unchecked}
-    return Response(shown)
+        pieces = dict(Desk(box.member).boxed(box))
+        for item in filter(pieces.__contains__, box.items.all()):
+            piece = pieces[item]
+            vars(item).update(warnings=piece.warnings, unchecked=piece.check.unchecked)
+    return box
 
 
-@extend_schema(parameters=[OpenApiParameter(name, str) for name in ("state", "member")])
-class Boxes(ListAPIView):
-    roles, serializer_class = [Role.STYLIST], BoxShape
-
-    def get_queryset(self) -> QuerySet[Box]:
-        query, fields = self.request.query_params, {"state": "state", "member": "member__code"}
-        found = Box.objects.filter(
-            **{fields[name]: query[name] for name in fields if name in query}
-        )
-        return found.select_related("member").prefetch_related("items__product").order_by("-pk")
+@endpoint(STYLISTS, takes=Which, lists=BoxShape)
+def every(call: Call) -> Any:
+    fields = {"state": "state", "member": "member__code"}
+    found = Box.objects.filter(**{fields[key]: value for key, value in call.typed.items()})
+    return found.prefetch_related("member", "items__product").order_by("-pk")
 
 
-class NextMember(StylistView):
-    @extend_schema(request=Passing, responses={200: Profile, 204: None})
-    def post(self, request: Request) -> Response:
-        """Claims whoever is next in the queue."""
-        after = Member.objects.filter(code=read(Passing, request.data).get("after")).first()
-        member = due.claim_next(self.stylist, after)
-        return Response(Profile(member).data) if member else Response(status=204)
+@endpoint(STYLISTS, takes=Passing, file="application/json")
+def next_member(call: Call) -> Response:
+    """Claims whoever is next in the queue, if anyone is."""
+    member = due.claim_next(call.user, Member.objects.filter(code=call.typed.get("after")).first())
+    return Response(Profile(spelled([member])[0]).data) if member else Response(status=204)
 
 
-class MemberClaim(StylistView):
-    @extend_schema(request=None, responses={204: None})
-    def put(self, request: Request, member: str) -> Response:
-        due.claim(get_object_or_404(Member, code=member), self.stylist)
-        return Response(status=204)
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, member: str) -> Response:
-        if not due.release(get_object_or_404(Member, code=member), self.stylist):
-            raise Refused("Another stylist has claimed her.")
-        return Response(status=204)
+@endpoint(STYLISTS)
+def claim(call: Call, member: str) -> None:
+    due.claim(get_object_or_404(Member, code=member), call.user)
 
 
-class Draft(StylistView):
-    @extend_schema(request=Picking, responses=BoxShape)
-    def post(self, request: Request, member: str) -> Response:
-        """Puts a piece in her draft, or fills it with suggestions."""
-        hers, typed = get_object_or_404(Member, code=member), read(Picking, request.data)
-        if "sku" not in typed:
-            return _shown(suggesting.suggest(hers, self.stylist))
-        product = Product.objects.get(pk=find_one(typed["sku"]))
-        sized = product.variants.filter(size__iexact=typed["size"]) if "size" in typed else None
-        variant = sized and max(sized, key=lambda variant: variant.available)
-        chosen = None if sized is None else variant.pk if variant else -1
-        return _shown(boxes.add(hers, product, self.stylist, chosen).box)
+@endpoint(STYLISTS)
+def release(call: Call, member: str) -> None:
+    if not due.release(get_object_or_404(Member, code=member), call.user):
+        raise Refused("Another stylist has claimed her.")
 
 
-class BoxStep(StylistView):
-    @extend_schema(responses=BoxShape, operation_id="box_retrieve")
-    def get(self, request: Request, pk: int) -> Response:
-        return _shown(get_object_or_404(Box, pk=pk))
-
-    @extend_schema(request=Step, responses=BoxShape)
-    def post(self, request: Request, pk: int) -> Response:
-        box = get_object_or_404(Box, pk=pk)
-        boxes.move(box, self.stylist, **read(Step, request.data))
-        return _shown(box)
-
-
-class BoxFeedback(StylistView):
-    @extend_schema(request=Feedback, responses=BoxShape)
-    def post(self, request: Request, pk: int) -> Response:
-        """Gives or corrects her feedback, and says what became of each piece."""
-        box, typed = get_object_or_404(Box, pk=pk), read(Feedback, request.data)
-        verdicts: dict[int, Any] = {
-            said["item"]: Verdict(*map(said.get, Verdict._fields)) for said in typed["items"]
-        }
-        feedback.give(box, verdicts, typed["close"])
-        return _shown(box)
+@endpoint(STYLISTS, takes=Picking, gives=BoxShape)
+def draft(call: Call, member: str) -> Box:
+    """Puts a piece in her draft, or fills it with suggestions."""
+    hers, typed = get_object_or_404(Member, code=member), call.typed
+    if "sku" not in typed:
+        return _shown(suggesting.suggest(hers, call.user))
+    product, variant = Product.objects.get(pk=find_one(typed["sku"])), None
+    if "size" in typed:
+        if not (sized := product.variants.filter(size__iexact=typed["size"])):
+            raise Refused(f"{product} does not come in size {typed['size']}.")
+        variant = max(sized, key=lambda variant: variant.available).pk
+    return _shown(boxes.add(hers, product, call.user, variant).box)
 
 
-class Item(StylistView):
-    @extend_schema(request=None, responses=BoxShape)
-    def post(self, request: Request, pk: int) -> Response:
-        """Swaps it for the next best piece."""
-        return _shown(suggesting.swap(get_object_or_404(BoxItem, pk=pk), self.stylist))
-
-    @extend_schema(responses=BoxShape)
-    def delete(self, request: Request, pk: int) -> Response:
-        return _shown(boxes.remove(get_object_or_404(BoxItem, pk=pk), self.stylist))
+@endpoint(STYLISTS, gives=BoxShape)
+def one(call: Call, pk: int) -> Box:
+    return _shown(get_object_or_404(Box, pk=pk))
 
 
-class DraftAll(StylistView):
-    @extend_schema(request=None, responses={202: None})
-    def post(self, request: Request) -> Response:
-        """Drafts a box for every due member, in a job."""
-        want(suggesting.JOB.name)
-        return Response(status=202)
+@endpoint(STYLISTS, takes=Step, gives=BoxShape)
+def move(call: Call, pk: int) -> Box:
+    box = get_object_or_404(Box, pk=pk)
+    boxes.move(box, call.user, **call.typed)
+    return _shown(box)
 
 
-class Results(StylistView):
-    @extend_schema(responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request) -> Response:
-        """The report on whether the recommendations work."""
-        return Response(stages.figures(outcomes.JOB.name))
+@endpoint(STYLISTS, takes=Feedback, gives=BoxShape)
+def give_feedback(call: Call, pk: int) -> Box:
+    """Gives or corrects her feedback, and says what became of each piece."""
+    box = get_object_or_404(Box, pk=pk)
+    verdicts = {said.pop("item"): Verdict(**said) for said in call.typed["items"]}
+    feedback.give(box, verdicts, call.typed["close"])
+    return _shown(box)
+
+
+@endpoint(STYLISTS, gives=BoxShape)
+def swap(call: Call, pk: int) -> Box:
+    """Swaps it for the next best piece."""
+    return _shown(suggesting.swap(get_object_or_404(BoxItem, pk=pk), call.user))
+
+
+@endpoint(STYLISTS, gives=BoxShape)
+def remove(call: Call, pk: int) -> Box:
+    return _shown(boxes.remove(get_object_or_404(BoxItem, pk=pk), call.user))
+
+
+@endpoint(STYLISTS, gives=shape("Drafting", job=s.CharField()), status=202)
+def draft_all(call: Call) -> Any:
+    """Drafts a box for every due member, in a job."""
+    want(drafting.JOB.name)
+    return {"job": drafting.JOB.name}
+
+
+@endpoint(STYLISTS, gives=Results)
+def results(call: Call) -> Any:
+    """The report on whether the recommendations work. It is empty until its job has run."""
+    return stages.figures(outcomes.JOB.name)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -98,9 +99,12 @@ def cluster_tree(call: Call) -> Any:
     return {"clusters": (drawn.order + 1).tolist(), "lines": drawn.segments.tolist()}
 
 
-def _points(rows: list[tuple[int, int, list[float]]]) -> list[dict[str, Any]]:
-    tiles = {p.pk: p for p in in_order([row[0] for row in rows])}
-    return [{"product": tiles[pk], "cluster": c + 1, "x": x, "y": y} for pk, c, (x, y) in rows]
+def _points(rows: list[np.ndarray]) -> list[dict[str, Any]]:
+    tiles = in_order([int(row[0]) for row in rows])
+    return [
+        {"product": tile, "cluster": label + 1, "x": x, "y": y}
+        for tile, (_, label, x, y) in zip(tiles, rows, strict=True)
+    ]
 
 
 @endpoint(STYLISTS, takes=Cut, lists=Point, load=_points)
@@ -108,8 +112,8 @@ def style_map(call: Call) -> Any:
     """Every active product that the space can place."""
     if (found := _cut(call)) is None:
         return []
-    ids, positions = found.on_the_map()
-    return list(zip(ids.tolist(), found.labels[ids].tolist(), positions.tolist(), strict=True))
+    ids, positions = found.on_the_map
+    return np.column_stack([ids, found.labels[ids], positions])
 
 
 def _tuning() -> dict[str, Any]:

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from catalog.products import skus_of
-from recommender.api.members import SENDERS
-from recommender.boards import photos, reading, views
+from recommender.api.shapes import SENDERS
+from recommender.boards import photos, reading
 from recommender.boards.matches import Board, Match
 from recommender.boards.models import EDGES, BoardPhoto, BoardPiece
 from recommender.models import Member
@@ -105,7 +105,9 @@ def remove(call: Call, pk: int) -> None:
 
 @endpoint(STYLISTS, file="image/jpeg")
 def picture(call: Call, pk: int) -> HttpResponse:
-    return views.picture(call.request._request, pk)  # type: ignore[arg-type]
+    return photos.picture(
+        get_object_or_404(BoardPhoto, pk=pk), "small" in call.request.query_params
+    )
 
 
 @endpoint(SENDERS, lists=MatchRow)

@@ -10,6 +10,7 @@ from typing import IO, Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.http import Http404, HttpResponse
 from PIL import Image
 
 from recommender.boards.models import EDGES, BoardPhoto, BoardPiece
@@ -21,6 +22,7 @@ from stylespace.core.turns import take_turn
 
 JOB = "boards"
 LONGEST_SIDE = 1600
+SMALL = 400  # A quarter of the largest, which a JPEG decodes to quickly.
 SMALLEST_BOX = 0.01
 
 
@@ -77,6 +79,18 @@ def opened(photo: BoardPhoto, side: int = LONGEST_SIDE) -> Image.Image | None:
         return image.convert("RGB")
     except OSError:
         return None
+
+
+def picture(photo: BoardPhoto, small: bool) -> HttpResponse:
+    """Small ones are made each time, so that she has one file to erase and none is cached."""
+    if small:
+        image = opened(photo, SMALL)
+        data = images.encoded(image, "JPEG", quality=82) if image else None
+    else:
+        data = content(photo)
+    if not data:
+        raise Http404
+    return HttpResponse(data, content_type="image/jpeg")
 
 
 def _checked(box: Mapping[str, float]) -> dict[str, float]:

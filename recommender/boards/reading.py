@@ -20,6 +20,7 @@ from stylespace.core import bulk, limits, stamps
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
 from stylespace.core.models import Job
+from stylespace.core.plurals import count_of
 from stylespace.core.pretrained import Pretrained
 from stylespace.core.turns import take_turn
 
@@ -137,8 +138,9 @@ def _read_some(progress: Progress) -> str:
     undescribed = BoardPiece.objects.exclude(model=encoding.MODEL.source)
     if more or total > PHOTOS_A_RUN or undescribed.exists():
         want(JOB.name)
-        return f"{unsearched.count():,} photos to go."
-    return f"{BoardPiece.objects.count():,} pieces in {BoardPhoto.objects.count():,} photos."
+        return f"{count_of(unsearched.count(), 'photo')} to go."
+    pieces, read = BoardPiece.objects.count(), BoardPhoto.objects.count()
+    return f"{count_of(pieces, 'piece')} in {count_of(read, 'photo')}."
 
 
 def _setup() -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -14,14 +14,13 @@ from recommender.boards.models import BoardPhoto
 from recommender.boxes import boxes
 from recommender.candidates.desk import Desk, Piece, picking
 from recommender.models import Member
-from stylespace.core import images, limits
+from stylespace.core import limits
 from stylespace.core.errors import Refused
 from stylespace.core.pages import wants_csv
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request, for_stylists
 from stylespace.core.tables.writing import csv_response
 
-SMALL = 400  # A quarter of the largest, which a JPEG decodes to quickly.
 SCORES = ("score", "likeness", "preference", "photo", "piece")
 
 
@@ -112,16 +111,7 @@ def editor(request: Request, pk: int) -> HttpResponseBase:
 
 @for_stylists
 def picture(request: Request, pk: int) -> HttpResponse:
-    """Small ones are made each time, so that she has one file to erase and none is cached."""
-    photo = get_object_or_404(BoardPhoto, pk=pk)
-    if "small" in request.GET:
-        small = photos.opened(photo, SMALL)
-        data = images.encoded(small, "JPEG", quality=82) if small else None
-    else:
-        data = photos.content(photo)
-    if not data:
-        raise Http404
-    return HttpResponse(data, content_type="image/jpeg")
+    return photos.picture(get_object_or_404(BoardPhoto, pk=pk), "small" in request.GET)
 
 
 @for_stylists

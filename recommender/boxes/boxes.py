@@ -19,6 +19,7 @@ from recommender.models import OPEN, Box, BoxItem, Member
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
 from stylespace.core.models import User
+from stylespace.core.plurals import count_of
 from stylespace.core.turns import take_turn
 
 State = Box.State
@@ -196,7 +197,7 @@ def _let_go(progress: Progress) -> str:
             take_turn()
             old = Box.objects.filter(state=State.DRAFT, touched_at__lt=timezone.now() - ABANDONED)
             if (box := old.first()) is None:
-                return f"{count:,} draft(s) let go."
+                return f"{count_of(count, 'draft')} let go."
             cancel(box, None)
             count += 1
 

@@ -1,5 +1,6 @@
-"""Suggests a whole box, for one member or for all who are due."""
+"""Suggests a whole box for a member."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
@@ -12,25 +13,24 @@ from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.boxes import boxes, warnings
 from recommender.candidates import showings
-from recommender.candidates.everyone import lists_for
 from recommender.candidates.lists import COUNT, Candidate, candidates_for
 from recommender.engine import boxing
 from recommender.engine.boxing import Option, Order
+from recommender.engine.history import Kind
 from recommender.looks import matches
-from recommender.members import due, events
-from recommender.members.fit import Fit
+from recommender.members import events
+from recommender.members.fit import Check, Fit
 from recommender.models import Box, BoxItem, Member
 from recommender.space import snapshot
-from stylespace.core import bulk, shop
-from stylespace.core.errors import Refused, fingerprint
-from stylespace.core.jobs.registry import LONG, JobKind, Progress
+from stylespace.core import shop
+from stylespace.core.errors import Refused
 from stylespace.core.models import User
-from stylespace.core.turns import take_turn
 
 WISHED = 1.9  # Above any candidate's worth of 1, even with a category repeated.
 REPEAT = 0.7
 FURTHER = 0.5  # What a piece from beyond her list is worth, at most.
 WISHES = 30
+PLENTY = 10  # Units.
 
 
 @dataclass
@@ -54,6 +54,32 @@ def _with_range(
     return candidates + [c._replace(score=c.score * FURTHER) for c in others]
 
 
+def _has_shown_interest(member: Member) -> bool:
+    pinned = member.board.filter(pieces__seed__isnull=False)
+    return member.events.filter(kind=Kind.VIEWED).exists() or pinned.exists()
+
+
+def _by_lot(fit: Fit, checks: dict[int, Check], worth: dict[int, float]) -> dict[int, float]:
+    """Newcomers all have one list, so each has its worths dealt out in an order of her own.
+
+    A piece's chance to lead grows with its worth and its stock. What she asked for stays ahead.
+    """
+    met = fit.asked.met(max(checks, default=0) + 1) if fit.asked else None
+    tiers: dict[int, list[int]] = {}
+    for pk in checks:
+        tiers.setdefault(0 if met is None else met[pk], []).append(pk)
+    draws = random.Random(fit.member.code)
+
+    def lot(pk: int) -> float:
+        return worth[pk] * min(checks[pk].units or PLENTY, PLENTY) / draws.expovariate(1)
+
+    return {
+        drawn: worth[pk]
+        for tier in tiers.values()
+        for pk, drawn in zip(tier, sorted(tier, key=lot, reverse=True), strict=True)
+    }
+
+
 def shortlist(
     member: Member, candidates: list[Candidate], box: Box | None, places: int
 ) -> Shortlist:
@@ -69,18 +95,20 @@ def shortlist(
         ):
             [candidates] = candidates_for([member], among=likely)
     candidates = _with_range(member, candidates, space.listing.category, places + len(items))
-    worth = {c.product: c.score for c in candidates} | {
-        pk: WISHED - at / 1000 for at, pk in enumerate(wishes)
-    }
+    wished = {pk: WISHED - at / 1000 for at, pk in enumerate(wishes)}
+    worth = {c.product: c.score for c in candidates} | wished
     passed = {item.product_id for item in items}.union(box.passed if box else ())
     products = in_order(sorted(worth.keys() - passed, key=lambda pk: (-worth[pk], pk)))
     checks = fit.check(products)
+    if not history.seeds and not _has_shown_interest(member):
+        worth |= _by_lot(fit, checks, worth)
+        products.sort(key=lambda product: -worth[product.pk])
     repeats = warnings.twins(
         space,
         list(checks),
         [*(i.product_id for i in items), *history.latest_had[: warnings.RECENT]],
     )
-    usable = [pk for pk, check in checks.items() if not (check.ruled_out or check.unchecked)]
+    usable = [p.pk for p in products if not (checks[p.pk].ruled_out or checks[p.pk].unchecked)]
     repeats |= warnings.twins(space, usable, usable, earlier=True)
     options, units = [], {}
     for product in products:
@@ -104,7 +132,7 @@ def shortlist(
     return Shortlist(member, candidates, order, units)
 
 
-def _pack(box: Box, found: Shortlist, chosen: Sequence[Option]) -> int:
+def pack(box: Box, found: Shortlist, chosen: Sequence[Option]) -> int:
     showings.record(found.member, found.candidates, "suggestion")
     variants = Variant.objects.select_related("product").in_bulk(
         [option.variant for option in chosen]
@@ -122,7 +150,7 @@ def suggest(member: Member, stylist: User, places: int | None = None) -> Box:
         raise Refused("Her box is full. Swap or remove a piece.")
     [candidates] = candidates_for([member])
     found = shortlist(member, candidates, box, places)
-    if not _pack(box, found, boxing.fill([found.order], found.units)[0]):
+    if not pack(box, found, boxing.fill([found.order], found.units)[0]):
         raise Refused(
             "Nothing more can be boxed automatically: what is left is over her budget, or cannot "
             "be checked against her sizes and exclusions. Pick by hand, or complete her profile."
@@ -137,42 +165,3 @@ def swap(item: BoxItem, stylist: User) -> Box:
     box = suggest(boxes.remove(item, stylist).member, stylist, places=1)
     box.items.filter(pk=box.items.latest("pk").pk).update(position=place)
     return box
-
-
-def shortlists_of_the_due(progress: Progress = lambda done, total: None) -> list[Shortlist]:
-    members, size = due.due().filter(due.free_for(None)).in_bulk(), shop.current().box_size
-    found: list[Shortlist] = []
-    for pk, candidates in lists_for(members):
-        found.append(shortlist(members[pk], candidates, None, size))
-        if len(found) % 100 == 0:
-            progress(len(found), 2 * len(members))
-    return found
-
-
-def _draft_all(progress: Progress) -> str:
-    found, drafted = shortlists_of_the_due(progress), 0
-    units = {variant: count for hers in found for variant, count in hers.units.items()}
-    plans = list(zip(found, boxing.fill([hers.order for hers in found], units), strict=True))
-    for number, chunk in enumerate(bulk.chunks(plans, 20)):
-        with transaction.atomic():
-            take_turn()
-            # Meanwhile a stylist may have taken her, or her profile may have changed.
-            still = (
-                due.due().filter(due.free_for(None)).in_bulk([hers.member.pk for hers, _ in chunk])
-            )
-            for hers, chosen in chunk:
-                if (
-                    chosen
-                    and (now := still.get(hers.member.pk))
-                    and fingerprint(now) == fingerprint(hers.member)
-                ):
-                    drafted += bool(_pack(boxes.draft_for(now, None), hers, chosen))
-            progress(len(found) + 20 * number, 2 * len(found))
-        bulk.let_others_write()
-    missed = [str(hers.member) for hers, chosen in plans if not chosen]
-    named = ", ".join(missed[:10]) + " and more" * (len(missed) > 10)
-    why = f" No piece in stock could be checked and kept to budget for {named}." if missed else ""
-    return f"Drafted {drafted:,} box(es) for {len(found):,} due member(s).{why}"
-
-
-JOB = JobKind("drafting", "Draft today's boxes", LONG, _draft_all)

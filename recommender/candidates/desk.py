@@ -54,7 +54,9 @@ class Desk:
     def arm(self) -> Arm | None:
         return arms_of([self.fit.member]).get(self.fit.member.pk)
 
-    def candidates(self, strategy: str, adventure: float, among: np.ndarray) -> list[Candidate]:
+    def candidates(
+        self, strategy: str, adventure: float, among: np.ndarray | None = None
+    ) -> list[Candidate]:
         how = settled(self.arm, strategy, adventure)
         return ranked(self.space, self._events, [self.fit], COUNT, *how, among)[0]
 

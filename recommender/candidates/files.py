@@ -13,6 +13,7 @@ from recommender.candidates.lists import (
 from recommender.models import Member
 from recommender.space import jobs
 from stylespace.core.models import Role
+from stylespace.core.plurals import count_of
 from stylespace.core.tables.kinds import ExportKind, Wanted
 
 HEADER = ("member", "sku", "rank", "score", "reason")
@@ -28,7 +29,8 @@ def rows_for(
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     members = wanted.among(Member.objects.values_list("code", "pk"))
     if unknown := sorted(set(wanted.only or ()).difference(code for code, _ in members)):
-        wanted.say(f"{len(unknown):,} listed member(s) are unknown, such as “{unknown[0]}”.")
+        listed = count_of(len(unknown), "listed member", " is,s are")
+        wanted.say(f"{listed} unknown, such as “{unknown[0]}”.")
     skus, codes = AllSkus(), {pk: code for code, pk in members}
     for pk, candidates in lists_for(codes, wanted.top, wanted.choices["strategy"]):
         yield from rows_for(codes[pk], candidates, skus)

@@ -15,6 +15,7 @@ from recommender.members.events import as_arrays
 from recommender.models import Box, BoxItem, Event, Showing
 from recommender.space import stages
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
+from stylespace.core.plurals import count_of
 
 PERIOD = timedelta(days=365)
 SHOWINGS = 50_000
@@ -122,7 +123,7 @@ def _visits(events: Events, shown: list[tuple[Any, ...]]) -> Figures:
 def _publish(progress: Progress) -> str:
     figures = work_out()
     stages.publish(JOB.name, figures)
-    return f"{figures['taken']['cases']:,} boxed pieces."
+    return f"{count_of(figures['taken']['cases'], 'boxed piece')}."
 
 
 JOB = JobKind("outcomes", "Results report", LONG, _publish, every=3_600)

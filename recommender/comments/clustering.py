@@ -14,6 +14,7 @@ from recommender.space import stages
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
+from stylespace.core.plurals import count_of
 from stylespace.core.turns import take_turn
 
 EDITED = ~Q(name="") | Q(hidden=True) | Q(merged_into__isnull=False) | Q(parts__isnull=False)
@@ -41,7 +42,7 @@ def cluster(progress: Progress) -> str:
             want(jobs.CLUSTERING)
         want(jobs.COUNTING)
     stages.publish(jobs.CLUSTERING, {"model": MODEL.source, "comments": counts})
-    return f"{Theme.objects.count():,} themes."
+    return f"{count_of(Theme.objects.count(), 'theme')}."
 
 
 def _carry_over(kind: str) -> None:

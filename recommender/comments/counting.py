@@ -20,9 +20,10 @@ from recommender.engine.themes.trends import trends
 from recommender.models import Comment
 from recommender.space import jobs as space_jobs
 from recommender.space import stages
-from recommender.steering.wording import plain
+from recommender.steering import clauses
 from stylespace.core import bulk
 from stylespace.core.jobs.registry import Progress
+from stylespace.core.plurals import count_of
 from stylespace.core.turns import take_turn
 
 READ, EXAMPLES, PRODUCTS, MONTHS = 200, 8, 12, 12
@@ -126,7 +127,12 @@ def _asks(said: Said, refusal: bool) -> list[dict[str, Any]]:
     named = Counter(
         thing
         for _, text in said
-        for thing in {(m.meanings, m.denied) for m in finder.find(plain(text))}
+        for thing in {
+            (thing.meanings, ask.denied)
+            for ask in clauses.read(text, finder)
+            for thing in ask.things
+            if thing.meanings
+        }
     )
     return [
         {"meanings": meanings, "denied": denied and not refusal}
@@ -161,4 +167,4 @@ def count(progress: Progress) -> str:
     summaries = {kind: tally.summary() for kind, tally in tallies.items()}
     later = (space_jobs.BLEND, space_jobs.BACKTEST) if len(mentions.days) else ()
     stages.publish(jobs.COUNTING, summaries, later, **mentions._asdict())
-    return f"{len(figures):,} themes."
+    return f"{count_of(len(figures), 'theme')}."

@@ -21,6 +21,7 @@ from stylespace.core import bulk
 from stylespace.core.errors import Unavailable
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
+from stylespace.core.plurals import count_of
 from stylespace.core.turns import take_turn
 
 STEP, SLICE = 200, 5  # Comments; and seconds, after which other jobs get a turn.
@@ -58,7 +59,7 @@ def read(progress: Progress) -> str:
     for at, ids in enumerate(bulk.chunks(np.sort(waiting)[::-1].tolist(), STEP)):
         if time.monotonic() - started > SLICE:
             want(jobs.READING)
-            return f"{len(waiting) - at * STEP:,} comments to go."
+            return f"{count_of(len(waiting) - at * STEP, 'comment')} to go."
         parts = {comment.pk: _parts(comment) for comment in Comment.objects.filter(pk__in=ids)}
         _store(parts, _embed({part.gist for own in parts.values() for part in own}))
     if _themes_are_outgrown():

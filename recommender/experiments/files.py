@@ -14,6 +14,7 @@ import numpy as np
 from recommender.engine import surrogates, trials
 from stylespace.core.errors import Refused
 from stylespace.core.names import name_key
+from stylespace.core.plurals import count_of
 from stylespace.core.tables import numbers
 from stylespace.core.tables.reading import open_table
 from stylespace.core.tables.table import BadCell, Layout, Row, Spelling, Table
@@ -141,13 +142,14 @@ def _read(
 
     table.read_each(read)
     report = table.report
+    bad = count_of(report.bad, "bad row")
     if report.bad and not question.skip_invalid:
         raise Refused(
             " ".join(map(str, report.problems[:LISTED]))
-            + f" Mend the {report.bad:,} bad row(s), or leave them out (--skip-invalid)."
+            + f" Mend the {bad}, or leave bad rows out (--skip-invalid)."
         )
     if report.bad:
-        table.note(f"{report.bad:,} bad row(s) were left out, such as {report.problems[0]}")
+        table.note(f"Left out {bad}, such as {report.problems[0]}")
     notes += [f"{file.name}: {note}" for note in report.notes]
     return dict(zip(fields, np.reshape(cells, (-1, len(fields))).T, strict=True)), labels
 

@@ -14,6 +14,7 @@ from recommender.experiments.models import Experiment
 from recommender.models import Event
 from stylespace.core import bulk
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
+from stylespace.core.plurals import count_of
 
 DAY = 86_400
 BEFORE = 90 * DAY  # What she did in this time before the split serves as controls.
@@ -144,7 +145,7 @@ def _report_all(progress: Progress) -> str:
         progress(done, len(experiments))
         report = work_out(experiment, ledger, now.timestamp())
         Experiment.objects.filter(pk=experiment.pk).update(report=report, reported_at=now)
-    return f"Reported on {len(experiments):,} experiment(s)."
+    return f"Reported on {count_of(len(experiments), 'experiment')}."
 
 
 JOB = JobKind(REPORTS, "Experiment reports", LONG, _report_all, every=3_600)

@@ -6,6 +6,7 @@ from typing import Any
 
 from recommender.engine import trials
 from recommender.engine.trials import FAILED, PASSED, Figures
+from stylespace.core.plurals import count_of
 
 _NOTHING: Figures = dict.fromkeys(["arms", "metrics", "effects", "notes"], ())
 _NOTHING |= {"uneven": False, "outcome": "", "obstacle": ""}
@@ -43,7 +44,7 @@ def judged(report: Figures, tests: Sequence[Figures]) -> Figures:
             "The index failed its back-test on another experiment, where the observed outcome "
             "contradicted it. Do not rely on the expected effects here."
         ]
-    counted = f"{len(tests)} back-test{'s' * (len(tests) != 1)}"
+    counted = count_of(len(tests), "back-test")
     if standing == FAILED:
         why = "An observed outcome has contradicted the index."
     elif standing == PASSED:

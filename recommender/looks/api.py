@@ -9,7 +9,7 @@ from catalog.files import skus
 from catalog.models import Product
 from catalog.products import in_order, skus_of
 from catalog.taxonomy import index
-from recommender.api.members import SENDERS
+from recommender.api.shapes import SENDERS
 from recommender.engine.complements.matching import COUNT
 from recommender.looks import comparing, matches, outfits, ready, report
 from recommender.looks.models import Comparison, Outfit

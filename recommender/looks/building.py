@@ -26,6 +26,7 @@ from recommender.space.snapshot import Snapshot
 from stylespace.core import stamps
 from stylespace.core.jobs.registry import Progress
 from stylespace.core.names import words
+from stylespace.core.plurals import count_of
 
 QUESTIONS = 200  # From each source.
 WORD, PRICE = 1 << 40, 1 << 41  # Keep these terms' codes apart from those of tags.
@@ -163,4 +164,5 @@ def build(progress: Progress) -> str:
     stamps.renew(LOOKS)
     if not weights:
         return matches.FALLBACK
-    return f"Learned from {sum(counts):,} sets of pieces and {len(said):,} comparisons."
+    sets, compared = count_of(sum(counts), "set"), count_of(len(said), "comparison")
+    return f"Learned from {sets} of pieces and {compared}."

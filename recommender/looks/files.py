@@ -12,6 +12,7 @@ from recommender.looks.models import Outfit
 from recommender.looks.outfits import PIECES, changed, named
 from stylespace.core import bulk
 from stylespace.core.models import Role
+from stylespace.core.plurals import count_of
 from stylespace.core.tables.kinds import ExportKind, ImportKind
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
@@ -35,7 +36,7 @@ def _read(table: Table) -> list[Listed]:
 
     table.read_each(read)
     if lone := sum(len(outfit.products) == 1 for outfit in outfits.values()):
-        table.note(f"{lone:,} outfit(s) have only one piece. They are kept, but teach nothing.")
+        table.note(f"Kept, though one piece alone teaches nothing: {count_of(lone, 'outfit')}.")
     return list(outfits.values())
 
 
@@ -51,7 +52,8 @@ def _apply(records: Sequence[Listed], table: Table, write: bool) -> Counter[Outc
             continue
         outcomes[Outcome.CHANGED if before else Outcome.NEW] += 1
         if before and not write:
-            change = f"{len(products - before)} piece(s) added, {len(before - products)} taken out"
+            added = count_of(len(products - before), "piece")
+            change = f"{added} added, {len(before - products)} taken out"
             table.report.add_change(name, [change], ["piece of an outfit"] * len(before - products))
         outfit.products, outfit.removed = tuple(products), False
         altered.append(outfit)

@@ -5,6 +5,7 @@ from typing import Any
 from recommender.looks.matches import ENOUGH, FALLBACK
 from recommender.looks.ready import LOOKS
 from recommender.space import stages
+from stylespace.core.plurals import count_of
 
 FEW = 100  # Pairs.
 CLEARLY = 0.02
@@ -31,7 +32,8 @@ def _verdict(report: dict[str, Any]) -> str:
             f"and the shop's outfits, boxes and lists count as {report['worth']}."
         )
     if report["pairs"] < FEW:
-        return f"Only {report['pairs']} new pairs could be held out, which is too few to judge by."
+        held = count_of(report["pairs"], "new pair")
+        return f"Only {held} could be held out, which is too few to judge by."
     ours, *others = (method["accuracy"] for method in report["methods"])
     ahead = ours > max(others) + CLEARLY
     how = "better than closeness and" if ahead else "no better than closeness or"

@@ -13,6 +13,7 @@ from recommender.members.files import MEMBER_HEADINGS, read_code
 from recommender.models import Comment
 from stylespace.core import bulk
 from stylespace.core.jobs.asking import want
+from stylespace.core.plurals import count_of
 from stylespace.core.tables.kinds import ExportKind, ImportKind, Wanted
 from stylespace.core.tables.report import Outcome
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
@@ -75,7 +76,7 @@ def _read(table: Table) -> list[Said]:
 
     said = list(table.parse(read))
     if blank := sum(not comment.text for comment in said):
-        table.note(f"{blank:,} row(s) have no text, and are passed over.")
+        table.note(f"Passed over {count_of(blank, 'row')} with no text.")
     return list({comment[1:]: comment for comment in reversed(said) if comment.text}.values())
 
 

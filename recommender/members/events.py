@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from recommender.engine.history import History, Kind, read_history
 from recommender.engine.ranking.inputs import Events
@@ -47,6 +48,12 @@ def record(events: Iterable[NewEvent]) -> None:
         for ids in bulk.chunks(members):
             Member.objects.filter(pk__in=ids, last_box_day__lt=day).update(last_box_day=day)
     want(jobs.BEHAVIOUR)
+
+
+def set_wished(member: Member, product: int, wished: bool) -> None:
+    if (product in history(member).wished) != wished:
+        kind = Kind.WISHLISTED if wished else Kind.UNWISHLISTED
+        record([NewEvent(member.pk, product, kind.value, timezone.now())])
 
 
 def member_ids(codes: Collection[str], create: bool = False) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """Whether a piece suits a member's sizes, budget, exclusions and request."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -85,6 +85,12 @@ class Fit:
                 hers &= np.isin(variants.size, codes) | (categories != category)
             allowed &= shop.among(variants.product[hers])
         return shelf & allowed[: len(shelf)]
+
+    def shelf(self, had: Iterable[int]) -> np.ndarray:
+        """What is in stock and not ruled out, less what she has had."""
+        shelf = self.mask(listing.current().shelf())
+        shelf[[pk for pk in had if pk < len(shelf)]] = False
+        return shelf
 
     def likely_checked(self) -> np.ndarray:
         """A quick mask of the pieces that `check` probably does not leave unchecked."""

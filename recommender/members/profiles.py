@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from catalog.products import plain_size
 from catalog.taxonomy.index import Taxonomy
 from recommender.boards import photos
-from recommender.boxes import boxes, suggesting
+from recommender.boxes import boxes, drafting
 from recommender.experiments import assigning
 from recommender.models import Box, BoxItem, Event, Member
 from recommender.space import jobs
@@ -135,7 +135,7 @@ def erase(member: Member) -> None:
                 "She still has a box. Close it first, so that its pieces are accounted for."
             )
         boxes.cancel(box, None)
-    Job.objects.filter(name=suggesting.JOB.name, outcome__contains=str(member)).update(outcome="")
+    Job.objects.filter(name=drafting.JOB.name, outcome__contains=str(member)).update(outcome="")
     for entry in Import.objects.filter(kind="members").exclude(report={}):
         entry.report["changes"] = [
             c for c in entry.report.get("changes", ()) if c[0] != member.code

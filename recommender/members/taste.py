@@ -1,10 +1,12 @@
 """A member's taste in words, and her place on the style map."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from catalog.taxonomy.index import Taxonomy
+from recommender.engine.history import History
 from recommender.space import jobs, stages
 from recommender.space.snapshot import Snapshot
 from recommender.space.wording import word_for
@@ -33,19 +35,36 @@ def stands_out(
     return list(dict.fromkeys(word_for(int(space.features[at]), taxonomy) for at in ranked))[:WORDS]
 
 
+def in_words(space: Snapshot, history: History, taxonomy: Taxonomy) -> tuple[list[str], list[str]]:
+    """What she leans to, and what she avoids."""
+    seeds, disliked = [pk for pk, _ in history.seeds], sorted(history.disliked)
+    return stands_out(space, seeds, disliked, taxonomy), stands_out(
+        space, disliked, seeds, taxonomy
+    )
+
+
 def on_the_map(seeds: list[int]) -> dict[str, Any] | None:
     """SVG paths, 100 units square, for a sample of the shop and for her seeds."""
     files = stages.newest()
     for name in jobs.MAPS.values():
-        stage = stages.load(name, files.get(name))
-        placed = np.flatnonzero(stage["labels"] >= 0) if stage else np.zeros(0, np.int64)
-        if stage and len(hers := np.intersect1d(placed, seeds)):
-            points = stage["positions"]
-            low, span = points[placed].min(axis=0), np.ptp(points[placed], axis=0).max() or 1
-            backdrop = placed[:: max(len(placed) // BACKDROP, 1)]
-            shown = {"shop": points[backdrop], "seeds": points[hers]}
-            return {name: _dots(4 + 92 * (own - low) / span) for name, own in shown.items()}
+        if drawn := _drawn(name, files.get(name)):
+            points, backdrop = drawn
+            hers = points[sorted(pk for pk in seeds if pk < len(points))]
+            if len(hers := hers[~np.isnan(hers[:, 0])]):
+                return {"shop": backdrop, "seeds": _dots(hers)}
     return None
+
+
+@lru_cache(len(jobs.MAPS))
+def _drawn(name: str, file: str | None) -> tuple[np.ndarray, str] | None:
+    """Each product's point, or NaN, and the path of a sample of them."""
+    stage = stages.load(name, file)
+    if not stage or not len(placed := stage["positions"][stage["labels"] >= 0]):
+        return None
+    points = 4 + 92 * (stage["positions"] - placed.min(axis=0)) / (
+        np.ptp(placed, axis=0).max() or 1
+    )
+    return points, _dots(points[stage["labels"] >= 0][:: max(len(placed) // BACKDROP, 1)])
 
 
 def _dots(points: np.ndarray) -> str:

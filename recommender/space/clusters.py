@@ -1,18 +1,20 @@
 """Reading a space's clusters, at the usual count or any other, with their names."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from catalog.browsing import listing
 from catalog.models import Product
+from catalog.signals import PRODUCTS, TAXONOMY
 from catalog.taxonomy import index
 from recommender.engine import clusters
 from recommender.engine.clusters import Dendrogram
 from recommender.space import jobs, photos, snapshot, stages
 from recommender.space.wording import word_for
+from stylespace.core import stamps
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, Wanted
 
@@ -41,6 +43,7 @@ class Clustering:
         if count and count != self.count:
             self.count, self.labels, self._names = count, clusters.cut(self.tree, count), {}
 
+    @cached_property
     def on_the_map(self) -> tuple[np.ndarray, np.ndarray]:
         """The ids of the active products that it places, and their positions."""
         ids = np.flatnonzero(
@@ -98,8 +101,16 @@ def usual_space() -> str:
 
 
 def read(by: str, count: int = 0) -> Clustering | None:
-    stage = stages.current(jobs.MAPS[by])
-    return Clustering(by, stage, min(count, MOST)) if stage else None
+    """The same object, with all that it has worked out, until what it rests on changes."""
+    files = stages.newest()
+    version = *stamps.several(PRODUCTS, TAXONOMY), *map(files.get, jobs.SPACES)
+    return _read(by, min(count, MOST), files.get(jobs.MAPS[by]), version)
+
+
+@lru_cache(maxsize=3)
+def _read(by: str, count: int, file: str | None, version: tuple[Any, ...]) -> Clustering | None:
+    stage = stages.load(jobs.MAPS[by], file)
+    return Clustering(by, stage, count) if stage else None
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:

@@ -13,6 +13,7 @@ from stylespace.core.jobs.registry import LONG, QUICK, SLOW, JobKind, Progress, 
 
 STYLE, TEXT, PHOTO, BEHAVIOUR = "style-space", "text-space", "photo-space", "behaviour"
 COMPONENTS, BLEND, BACKTEST, LOOKS = "components", "blend", "backtest", "looks"
+SPACES = STYLE, TEXT, PHOTO
 MAPS = {"tags": "style-map", "text": "text-map", "photo": "photo-map"}
 
 

@@ -20,6 +20,7 @@ from recommender.models import Event, Stage
 from recommender.space import jobs, snapshot, stages, tuning
 from recommender.space.snapshot import Snapshot
 from stylespace.core.jobs.asking import want
+from stylespace.core.plurals import count_of
 
 DRIFT = 0.03
 FRESH = timedelta(days=1)
@@ -60,7 +61,7 @@ def behaviour() -> str:
     views = np.bincount(events.products[events.kinds == Kind.VIEWED], minlength=size)
     later = (jobs.COMPONENTS, jobs.BLEND, jobs.BACKTEST, jobs.LOOKS)
     stages.publish(jobs.BEHAVIOUR, {}, later, views=views, **learn_behaviour(events, size))
-    return f"{len(events):,} events."
+    return f"{count_of(len(events), 'event')}."
 
 
 def dimensions() -> str:
@@ -86,7 +87,7 @@ def dimensions() -> str:
         stages.publish(jobs.COMPONENTS, figures)
         if tuning.components() != before:
             want(jobs.STYLE)
-    return f"{chosen} dimensions." if curve else "The products' tags do not differ yet."
+    return f"{count_of(chosen, 'dimension')}." if curve else "The products' tags do not differ yet."
 
 
 def blend() -> str:
@@ -95,7 +96,9 @@ def blend() -> str:
     events, space = _history()
     learned = learn_blend(space.catalogue, events)
     stages.publish(jobs.BLEND, {"inputs": inputs}, **learned)
-    return f"Learned from {len(events):,} events." if learned else "Too little history yet."
+    return (
+        f"Learned from {count_of(len(events), 'event')}." if learned else "Too little history yet."
+    )
 
 
 def backtest() -> str:
@@ -105,4 +108,4 @@ def backtest() -> str:
     events, space = _history()
     report = evaluation.backtest(space.catalogue, events)
     stages.publish(jobs.BACKTEST, report | {"inputs": inputs})
-    return f"“auto” is {report['auto']}, on {report['members']:,} members."
+    return f"“auto” is {report['auto']}, on {count_of(report['members'], 'member')}."

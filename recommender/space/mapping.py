@@ -10,6 +10,7 @@ from catalog.vision import colours
 from recommender.engine import clusters, hierarchy, layout, text
 from recommender.space import jobs, placing, snapshot, stages
 from recommender.space.clusters import KEYWORDS, NAMED, tree_in
+from stylespace.core.plurals import count_of
 
 LEAST = {"photo": 10}  # In fewer clusters, photos only part tops from trousers and the rest.
 TERMS = 20_000  # The commonest, kept for naming any cut of the tree.
@@ -73,4 +74,5 @@ def _map(
         starts=described.indptr,
         **{f"tree_{key}": array for key, array in tree.items()},
     )
-    return f"{placed:,} products in {len(np.unique(labels[labels >= 0]))} clusters."
+    made = len(np.unique(labels[labels >= 0]))
+    return f"{count_of(placed, 'product')} in {count_of(made, 'cluster')}."

@@ -6,6 +6,7 @@ from catalog.vision import colours, encoded
 from recommender.engine import photo
 from recommender.space import jobs, stages
 from stylespace.core.errors import Unavailable
+from stylespace.core.plurals import count_of
 from stylespace.core.tables.kinds import Wanted
 
 
@@ -21,7 +22,7 @@ def place() -> str:
         vectors=photo.place(photos.vectors, photos.colours),
         colours=np.where(photos.has, colours.main(photos.colours), -1),
     )
-    return f"{placed:,} products have a photo."
+    return f"{count_of(placed, 'product', ' has,s have')} a photo."
 
 
 def are_placed() -> bool:

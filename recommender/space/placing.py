@@ -12,6 +12,7 @@ from recommender.engine import style, text
 from recommender.space import jobs, photos, stages, tuning
 from stylespace.core import bulk
 from stylespace.core.names import name_key
+from stylespace.core.plurals import count_of
 
 _LEARNED = (jobs.BLEND, jobs.BACKTEST, jobs.LOOKS)
 
@@ -40,7 +41,7 @@ def by_tags() -> str:
     if photos.are_placed():  # Its clusters are named by their tags.
         later.append(jobs.MAPS["photo"])
     stages.publish(jobs.STYLE, {}, later, vectors=vectors, **arrays)
-    return f"{len(products):,} products, {len(features):,} tags and categories."
+    return f"{count_of(len(products), 'product')}, placed by {count_of(len(features), 'feature')}."
 
 
 def texts() -> list[list[str]]:
@@ -64,4 +65,4 @@ def by_text() -> str:
     vectors = text.place(*fields)
     figures, later = {"digest": digest.hexdigest()}, (jobs.MAPS["text"], *_LEARNED)
     stages.publish(jobs.TEXT, figures, later, vectors=vectors, brands=brands)
-    return f"{int(vectors.any(axis=1).sum()):,} products have words."
+    return f"{count_of(int(vectors.any(axis=1).sum()), 'product', ' has,s have')} words."

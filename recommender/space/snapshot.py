@@ -17,7 +17,7 @@ from recommender.engine.similar import Similarity
 from recommender.space import jobs, stages
 from stylespace.core import stamps
 
-_STAGES = (jobs.STYLE, jobs.TEXT, jobs.PHOTO, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST, COUNTING)
+_STAGES = (*jobs.SPACES, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST, COUNTING)
 _NONE = np.zeros(0, np.int64)
 _NOWHERE = np.zeros((0, 1), np.float32)
 _UNTAGGED: stages.Arrays = {"vectors": _NOWHERE, "starts": np.zeros(1, np.int64)}
@@ -72,6 +72,14 @@ class Snapshot:
     @cached_property
     def feature_shares(self) -> np.ndarray:
         return np.asarray(self.catalogue.tags.sum(axis=0)) / max(self.listing.exists.sum(), 1)
+
+    @cached_property
+    def namesakes(self) -> np.ndarray:
+        """For each product, how many have just its words, itself included."""
+        text = self.catalogue.text
+        keys = np.einsum("ij,j->i", text, np.random.default_rng(0).normal(size=text.shape[1]))
+        _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        return sizes[groups]
 
     @cached_property
     def views(self) -> np.ndarray:

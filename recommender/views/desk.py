@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from catalog.browsing.filters import Filters
 from catalog.models import Product
 from catalog.products import in_order
-from recommender.boxes import boxes, suggesting
+from recommender.boxes import boxes, drafting, suggesting
 from recommender.candidates import files, showings
 from recommender.candidates.desk import Desk, picking
 from recommender.candidates.lists import AUTO, COUNT, STRATEGIES
@@ -39,7 +39,7 @@ def queue(request: Request) -> HttpResponseBase:
         "boxes": dict(
             Box.objects.filter(state__in=OPEN).values_list("state").annotate(Count("pk"))
         ),
-        "drafting": Job.objects.filter(name=suggesting.JOB.name).first(),
+        "drafting": Job.objects.filter(name=drafting.JOB.name).first(),
     }
     return render(request, "recommender/queue.html", context)
 
@@ -57,7 +57,7 @@ def next_member(request: Request) -> HttpResponse:
 @for_stylists
 @require_POST
 def draft_all(request: Request) -> HttpResponse:
-    want(suggesting.JOB.name)
+    want(drafting.JOB.name)
     return redirect("desk")
 
 
@@ -105,6 +105,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         return render(request, "recommender/desk_list.html", context)
     seeds, disliked = [pk for pk, _ in history.seeds], sorted(history.disliked)
     pictured = {product.pk: product for product in in_order(seeds[:8] + disliked[:4])}
+    leans, avoids = taste.in_words(desk.space, history, taxonomy)
     total = sum(item.price or 0 for item in items)
     past = BoxItem.objects.filter(box__member=member, box__shipped_at__isnull=False)
     context |= {
@@ -115,8 +116,8 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         "total": total,
         "over": member.budget is not None and total > member.budget,
         "wished": [pieces[pk] for pk in wished],
-        "leans": taste.stands_out(desk.space, seeds, disliked, taxonomy),
-        "avoids": taste.stands_out(desk.space, disliked, seeds, taxonomy),
+        "leans": leans,
+        "avoids": avoids,
         "seeds": [pictured[pk] for pk in seeds[:8]],
         "disliked": [pictured[pk] for pk in disliked[:4]],
         "map": taste.on_the_map(seeds),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Max, Q
@@ -10,7 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from catalog.models import Variant
+from catalog import stock
+from catalog.browsing import listing as shelves
 from catalog.taxonomy import index
 from catalog.views.fields import NamesField, TicksField
 from recommender.members import comments, files, profiles
@@ -52,12 +54,8 @@ class ProfileForm(forms.Form):
         }
         super().__init__(initial=vars(member) | shown, **bound)
         hers = profiles.sizes_of(member, taxonomy)
-        sized = set(
-            Variant.objects.exclude(size="")
-            .order_by()
-            .values_list("product__category", flat=True)
-            .distinct()
-        )
+        variants, categories = stock.options(), shelves.current().category
+        sized = np.unique(categories.take(variants.product[variants.size > 0], mode="clip"))
         self.sized = [c for c in taxonomy.categories if c.pk in sized or c.name in dict(hers)]
         for category in self.sized:
             initial = ", ".join(size for name, size in hers if name == category.name)

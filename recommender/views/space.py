@@ -1,18 +1,22 @@
 """The style map and the clusters."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.utils.html import json_script
 
 from catalog.browsing import listing
 from catalog.models import Product
 from catalog.products import in_order
+from catalog.signals import TAGS
 from catalog.taxonomy import index
 from catalog.vision import encoded
 from recommender.space import clusters, jobs, photos
 from recommender.space.clusters import Clustering
+from stylespace.core import stamps
 from stylespace.core.pages import first_id, ids_in, page_of, wants_csv
 from stylespace.core.roles import Request, for_stylists
 from stylespace.core.tables.kinds import Wanted
@@ -49,31 +53,35 @@ def _groups(colour: str, found: Clustering) -> tuple[np.ndarray, dict[int, str]]
     return found.labels, {cluster.label: cluster.name for cluster in found.clusters}
 
 
+@lru_cache(maxsize=3)
+def _drawing(found: Clustering, colour: str, tags_stamp: str) -> dict[str, Any]:
+    """The legend, and the points already written out: a big shop's take a tenth of a second."""
+    shown, positions = found.on_the_map
+    groups, names = _groups(colour, found)
+    kinds, counts = np.unique(groups[shown], return_counts=True)
+    ranked = [(g, n) for n, g in sorted(zip(-counts, kinds.tolist(), strict=True)) if g in names]
+    # A cluster's colour goes with its number, which it keeps. The others' go by rank.
+    legend = [
+        {
+            "colour": hue(group if groups is found.labels else rank),
+            "group": group,
+            "name": names[group],
+            "count": -int(count),
+        }
+        for rank, (group, count) in enumerate(ranked[:LEGEND])
+    ]
+    x, y = positions.T.tolist()
+    points = {"ids": shown.tolist(), "x": x, "y": y, "groups": groups[shown].tolist()}
+    return {"legend": legend, "points": x and json_script(points | {"legend": legend}, "points")}
+
+
 @for_stylists
 def style_map(request: Request) -> HttpResponse:
     by, found = _clustering(request)
     colour = request.GET.get("colour", "")
     context: dict[str, Any] = {"by": by, "colour": colour, "attributes": index.current().attributes}
     if found:
-        shown, positions = found.on_the_map()
-        groups, names = _groups(colour, found)
-        kinds, counts = np.unique(groups[shown], return_counts=True)
-        ranked = [
-            (g, n) for n, g in sorted(zip(-counts, kinds.tolist(), strict=True)) if g in names
-        ]
-        # A cluster's colour goes with its number, which it keeps. The others' go by rank.
-        legend = [
-            {
-                "colour": hue(group if groups is found.labels else rank),
-                "group": group,
-                "name": names[group],
-                "count": -int(count),
-            }
-            for rank, (group, count) in enumerate(ranked[:LEGEND])
-        ]
-        x, y = positions.T.tolist()
-        points = {"ids": shown.tolist(), "x": x, "y": y, "groups": groups[shown].tolist()}
-        context |= {"legend": legend, "points": points | {"legend": legend}}
+        context |= _drawing(found, colour, stamps.current(TAGS) if colour.isdecimal() else "")
     return _page(request, "map", context)
 
 

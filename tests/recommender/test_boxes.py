@@ -5,13 +5,13 @@ from django.utils import timezone
 
 from catalog import products
 from catalog.models import Variant
-from recommender.boxes import boxes, feedback, suggesting
+from recommender.boxes import boxes, feedback, suggesting, warnings
 from recommender.boxes.feedback import Verdict
 from recommender.candidates.lists import candidates_for
 from recommender.engine import boxing
 from recommender.members import due
 from recommender.models import Box, Event
-from recommender.space import snapshot
+from recommender.space import jobs, snapshot
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.running import finish_owed
@@ -263,3 +263,32 @@ def test_a_list_of_one_kind_still_makes_a_box_with_range(sam):
     hers = [c for c in candidates_for([member()], 90)[0] if c.product >= product("w0").pk][:40]
     found = suggesting.shortlist(member(), hers, None, 3)
     assert len({option.category for option in boxing.fill([found.order], found.units)[0]}) > 1
+
+
+def test_a_few_shared_tags_do_not_make_pieces_nearly_the_same():
+    many = "; ".join(f"Trait {n}: Own" for n in range(8))
+    rows = [
+        *(f"thin{n},,Rings,Metal: Gold" for n in range(2)),
+        *(f"bare{n},,Anklets," for n in range(2)),
+        "knot,Gold Knot Earrings,Earrings,Metal: Gold",
+        "leaf,Gold Leaf Earrings,Earrings,Metal: Gold",
+        *(f"plain{n},Gold Anklet,Anklets,Metal: Gold" for n in range(2)),
+        *(f"usual{n},Long Pendant,Necklaces," for n in range(4)),
+        *(f"full{n},,Brooches,{many}" for n in range(2)),
+    ]
+    load("products", "sku,title,category,tags\n" + "\n".join(rows))
+    finish_owed(only=jobs.FOR_PLACES)
+    ids = [product(row.partition(",")[0]).pk for row in rows]
+    assert warnings.twins(snapshot.current(), ids, ids, earlier=True) == {ids[-1]: ids[-2]}
+
+
+def test_newcomers_get_different_boxes_that_lean_on_deep_stock_and_keep_to_a_request(sam):
+    rows = (f"n{n},Kind {n % 3},{50 if n < 30 else 1}" for n in range(36))
+    load("products", "sku,category,stock\n" + "\n".join(rows))
+    load("members", "member\n" + "\n".join(f"new{n}" for n in range(10)))
+    load("comments", "member,kind,text\nnew0,request,silver please\n")
+    sent = [contents(suggesting.suggest(member(f"new{n}"), sam)) for n in range(10)]
+    pieces = [sku for box in sent for sku in box]
+    assert "cuff" in sent[0]
+    assert len(set(pieces)) >= 15
+    assert sum(min(units(sku))[0] == 1 for sku in pieces) <= 3

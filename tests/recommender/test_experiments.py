@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from catalog.taxonomy import index
-from recommender.boxes import suggesting
+from recommender.boxes import drafting, suggesting
 from recommender.candidates.lists import candidates_for
 from recommender.engine.history import Kind
 from recommender.experiments import assigning, reporting
@@ -54,7 +54,7 @@ def test_her_arm_holds_wherever_her_list_is_made(shelf, admin):
     for row in candidates_for([member()])[0]:
         assert f"{row.score:.6f}" in exported and row.strategy == "random-walk"
     suggesting.suggest(member(), admin.person)
-    suggesting.JOB.work(lambda *_: None)
+    drafting.JOB.work(lambda *_: None)
     shown = set(Showing.objects.values_list("surface", "strategy"))
     assert shown == {(surface, "random-walk") for surface in ("desk", "api", "suggestion")}
     admin.post(f"{Experiment.objects.get().get_absolute_url()}end/")
