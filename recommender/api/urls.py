@@ -22,7 +22,8 @@ def _or_nothing(address: str, post: Endpoint, gives: Shape) -> URLPattern:
 
 
 urlpatterns = [
-    route("members/", get=members.every, post=members.save),
+    # Where the storefront may only send, the read is last, so other methods are closed to it.
+    route("members/", post=members.save, get=members.every),
     _unpaged("members/<path:member>/recommendations/", get=lists.recommendations),
     route("members/<path:member>/wishes/<path:sku>/", put=events.wish, delete=events.unwish),
     route("members/<path:member>/notes/", get=members.notes, post=members.add_note),
@@ -31,8 +32,8 @@ urlpatterns = [
     route("members/<path:member>/draft/", post=boxes.draft),
     route("members/<path:member>/", get=members.one),
     _unpaged("products/<path:sku>/similar/", get=lists.similar),
-    route("events/", get=events.every, post=events.record),
-    route("comments/", get=events.every_comment, post=events.add_comments),
+    route("events/", post=events.record, get=events.every),
+    route("comments/", post=events.add_comments, get=events.every_comment),
     _or_nothing("desk/next/", post=boxes.next_member, gives=members.Profile),
     route("desk/drafts/", post=boxes.draft_all),
     route("desk/results/", get=boxes.results),
