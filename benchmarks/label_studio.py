@@ -34,7 +34,7 @@ from tests.processes import (
 )
 
 PRODUCTS = int(os.environ.get("PRODUCTS", 5_000))
-TIMES, IDLE_SECONDS = 30, 75
+TIMES, IMPORTS, IDLE_SECONDS = 30, 3, 75
 COLUMNS = ("sku", "title", "category", "description", "image")
 EMAIL = "timer@example.com"
 # From a click on the submit button to the first frame after the next product's photo is decoded.
@@ -91,18 +91,27 @@ def photo_host(folder):
         server.shutdown()
 
 
-def stylespace(shop, file, page):
-    with RealShop(shop.folder / "empty") as empty:
+def import_after(seconds, file):
+    """From the upload to the last row, in a new shop that has been left alone for so long."""
+    with tempfile.TemporaryDirectory() as folder, RealShop(folder) as empty:
         empty.serve()
         token = empty.run("token", "timer", "--role", "admin").stdout.strip()
         api = Client(f"{empty.address}/api/v1", f"Bearer {token}")
-        time.sleep(10)
+        api.call("POST", "/jobs/imports/run/")
+        time.sleep(seconds)
         started = time.perf_counter()
         pk = api.call("POST", "/imports/", data={"kind": "products"}, files={"file": file})["id"]
-        eventually(lambda: api.call("GET", f"/imports/{pk}/")["state"] == "checked", pause=0.05)
+        eventually(lambda: api.call("GET", f"/imports/{pk}/")["state"] == "checked", pause=0.02)
         api.call("POST", f"/imports/{pk}/confirm/", json={})
-        eventually(lambda: api.call("GET", f"/imports/{pk}/")["state"] == "done", pause=0.05)
-        figures = {"product import, ms": 1000 * (time.perf_counter() - started)}
+        eventually(lambda: api.call("GET", f"/imports/{pk}/")["state"] == "done", pause=0.02)
+        return 1000 * (time.perf_counter() - started)
+
+
+def stylespace(shop, file, page):
+    figures = {
+        "product import, ms": np.median([import_after(10, file) for _ in range(IMPORTS)]),
+        "the same after a rest, ms": import_after(IDLE_SECONDS, file),
+    }
     server, token = shop.serve(), shop.run("token", "timer", "--role", "admin").stdout.strip()
     api = Client(f"{shop.address}/api/v1", f"Bearer {token}")
     attributes = {a["id"]: a for a in api.call("GET", "/tagging/taxonomy/")["attributes"]}
@@ -196,13 +205,18 @@ def label_studio(server, shop, products, file, page):
     config, tags = label_config(shop.export("taxonomy")), defaultdict(lambda: defaultdict(list))
     for row in shop.export("tags"):
         tags[row["sku"]][row["attribute"]].append(row["value"])
-    empty, pk = (
-        api.call("POST", "/api/projects/", json={"title": title, "label_config": config})["id"]
-        for title in ("Empty", "Tagged")
+    *empty, pk = (
+        api.call("POST", "/api/projects/", json={"title": f"Shop {n}", "label_config": config})[
+            "id"
+        ]
+        for n in range(IMPORTS + 1)
     )
-    started = time.perf_counter()
-    api.call("POST", f"/api/projects/{empty}/import", files={"file": file})
-    figures = {"product import, ms": 1000 * (time.perf_counter() - started)}
+
+    def load(project):
+        api.call("POST", f"/api/projects/{project}/import", files={"file": file})
+
+    loading = milliseconds(load, empty)[0]  # Its one process never rests.
+    figures = {"product import, ms": loading, "the same after a rest, ms": loading}
     waiting = {row["sku"] for row in products[::10]}  # It hands out only what has no answer at all.
     tasks = [
         {"data": row}

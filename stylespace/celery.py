@@ -13,7 +13,7 @@ app.conf.update(
     broker_transport_options=(
         {"socket_timeout": 1.0, "socket_connect_timeout": 1, "max_retries": 0}
         if settings.REDIS_URL
-        else {"polling_interval": 0.05}
+        else {"polling_interval": 0.01}
     ),
     # With a limit, the memory transport waits two seconds before it takes the next message.
     worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,

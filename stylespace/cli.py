@@ -46,6 +46,8 @@ def main() -> None:
     # Several processes share the cores, and spinning thread pools then make a 1 s job take 20.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.umask(0o077)
+    if arguments[0] == "worker" and {"long", "--queue=long"} & {*arguments} and hasattr(os, "nice"):
+        os.nice(10)  # Pages and tag edits go first, even while it starts.
 
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

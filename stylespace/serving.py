@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from stylespace.core import limits
 from stylespace.core.errors import Refused
 from stylespace.core.jobs import running
 from stylespace.core.jobs.registry import QUEUES, rests
+from stylespace.core.jobs.tasks import await_bell, bells
 
 
 def serve(host: str, port: int, greet: Callable[[str], None]) -> None:
@@ -68,8 +69,8 @@ def _keep_running(queue: str) -> None:
     command = [sys.executable, "-m", "stylespace", "worker", "--queue", queue, "--supervised"]
     while True:
         while rests(queue) and not _is_awaited(queue):
-            time.sleep(0.25)
-        # The child watches this pipe, which closes however this process ends.
+            await_bell(queue)
+        # The child watches this pipe, which closes however this process ends. A byte is a bell.
         child = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -77,7 +78,11 @@ def _keep_running(queue: str) -> None:
             start_new_session=True,
             env=os.environ | {"STYLESPACE_DATA": str(settings.DATA_DIR)},
         )
-        child.wait()
+        assert child.stdin
+        while child.poll() is None:
+            if await_bell(queue):
+                with suppress(OSError):  # It has just ended.
+                    os.write(child.stdin.fileno(), b"!")
         time.sleep(1)
 
 
@@ -89,9 +94,10 @@ def _is_awaited(queue: str) -> bool:
         return False
 
 
-def end_with_parent() -> None:
+def listen_to_parent(queue: str) -> None:
     def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        while os.read(sys.stdin.fileno(), 100):
+            bells[queue].set()
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -69,7 +69,11 @@ def reorder() -> None:
 
 
 def on_products_saved(products: Sequence[int], **_: Any) -> None:
-    plan(products)
+    """Many are left to the job, so that an import does not hold other writers up."""
+    if len(products) > 200:
+        ask()
+    else:
+        plan(products)
 
 
 def ask(**_: Any) -> None:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -19,6 +18,5 @@ def want(name: str) -> None:
     if not Rows(Job, name=name).update("wanted", last_wanted_at=now, retry_at=None):
         Job.objects.get_or_create(name=name)
         return want(name)
-    # No other process can reach a memory broker, and a job that waits for quiet is not due yet.
-    if settings.REDIS_URL and not kind.quiet:
+    if not kind.quiet:  # One that waits for quiet is not due yet.
         transaction.on_commit(partial(nudge, name))

@@ -10,10 +10,11 @@ from itertools import count
 from typing import Any
 
 from celery import shared_task
+from django.conf import settings
 from django.db import close_old_connections, connection
 
 from stylespace.core.jobs import parts, running
-from stylespace.core.jobs.registry import KINDS, rests
+from stylespace.core.jobs.registry import KINDS, QUEUES, rests
 from stylespace.core.outages import is_outage
 
 SWEEP_SECONDS = 0.2
@@ -22,6 +23,8 @@ UNANSWERED_SWEEPS = 5
 BROKER_PAUSE_SECONDS = 5
 log = logging.getLogger(__name__)
 _working, _nudging = threading.Lock(), threading.Lock()
+# Set to have a queue looked at now, and not at the next sweep.
+bells = {queue: threading.Event() for queue in QUEUES}
 
 
 @contextmanager
@@ -46,6 +49,7 @@ def run(name: str) -> None:
     with _at_work():
         if name in running.due():
             running.run(name)
+    bells[KINDS[name].queue].set()  # It may have rung meanwhile.
 
 
 @shared_task(name="stylespace.help_out")
@@ -80,15 +84,24 @@ def nudge(name: str) -> None:
         _sent([(run, name)], KINDS[name].queue)
         _nudging.release()
 
-    if _nudging.acquire(blocking=False):
+    if not settings.REDIS_URL:  # No other process can reach a memory broker.
+        bells[KINDS[name].queue].set()
+    elif _nudging.acquire(blocking=False):
         threading.Thread(target=send, daemon=True).start()
+
+
+def await_bell(queue: str) -> bool:
+    """For as long as lies between two sweeps, at most."""
+    if rung := bells[queue].wait(SWEEP_SECONDS):
+        bells[queue].clear()
+    return rung
 
 
 def sweep_forever(queue: str) -> None:
     """If the broker takes no message, or delivers none, the sweep does the work itself."""
     unanswered, broker_from, last_work = 0, 0.0, time.monotonic()
     for sweep in count():
-        time.sleep(SWEEP_SECONDS)
+        await_bell(queue)
         if _working.locked():
             unanswered, last_work = 0, time.monotonic()
             continue

@@ -1,8 +1,9 @@
-"""Clears the files that crashes leave behind. Snapshots clear their own when they are published."""
+"""Clears expired sessions, and the files that crashes leave behind. Snapshots clear their own."""
 
 from pathlib import Path
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 
 from stylespace.core import storage
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
@@ -11,6 +12,7 @@ from stylespace.core.plurals import count_of
 
 
 def _tidy(progress: Progress) -> str:
+    SessionStore.clear_expired()
     root = Path(settings.MEDIA_ROOT)
     drafts = [path.relative_to(root).as_posix() for path in root.rglob(f"*{storage.DRAFT}")]
     uploads = storage.names_in("imports") - set(Import.objects.values_list("file", flat=True))

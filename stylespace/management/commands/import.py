@@ -52,7 +52,7 @@ class Command(ShopCommand):
         self.stdout.write(f"{kind}: {report.summary}{ending}")
 
     def describe(self, file: Path, report: Report, in_full: bool) -> None:
-        self.say(f"{file}: {report.layout}, {count_of(report.rows, 'row')}.")
+        self.say(f"{file}: {report.heading}.")
         if in_full:
             for heading, meaning in report.used:
                 self.say(f"  {heading} -> {meaning}")

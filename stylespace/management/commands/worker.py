@@ -12,10 +12,10 @@ from django.conf import settings
 
 from stylespace.celery import app
 from stylespace.core.errors import Refused
-from stylespace.core.jobs.registry import LONG, QUEUES, preload
+from stylespace.core.jobs.registry import QUEUES, preload
 from stylespace.core.jobs.tasks import sweep_forever
 from stylespace.management.base import ShopCommand
-from stylespace.serving import end_with_parent, supervised_workers
+from stylespace.serving import listen_to_parent, supervised_workers
 
 
 class Command(ShopCommand):
@@ -26,8 +26,8 @@ class Command(ShopCommand):
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
 
     def handle(self, *args: Any, queue: str | None, supervised: bool, **options: Any) -> None:
-        if supervised:
-            end_with_parent()
+        if supervised and queue:
+            listen_to_parent(queue)
         elif not settings.REDIS_URL:
             raise Refused("Set REDIS_URL. Without Redis, `stylespace serve` runs the workers.")
         if queue is None:
@@ -35,8 +35,6 @@ class Command(ShopCommand):
                 self.say(f"Working on the queues {', '.join(QUEUES)} (Ctrl-C stops it).")
                 threading.Event().wait()
             return
-        if queue == LONG and hasattr(os, "nice"):
-            os.nice(10)  # Pages and tag edits go first.
         preload(queue)
         threading.Thread(target=sweep_forever, args=[queue], daemon=True).start()
         warnings.simplefilter("ignore", SecurityWarning)  # About root and pickle, which is off.
