@@ -1,6 +1,5 @@
 """Admins' edits that are logged and can be undone."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
@@ -29,15 +28,13 @@ class Recorder:
             rows = type(rows)._default_manager.filter(pk=rows.pk)
         before = list(rows.values_list("pk", *fields))
         for place, (field, new) in enumerate(fields.items(), 1):
-            groups: dict[str, list[int]] = defaultdict(list)
-            olds = {}
+            groups: dict[str, tuple[Any, list[int]]] = {}  # By repr, since a list is no key.
             for row in before:
-                if _plain(row[place]) != _plain(new):
-                    groups[repr(row[place])].append(row[0])
-                    olds[repr(row[place])] = row[place]
-            for shown, ids in groups.items():
+                if _plain(old := row[place]) != _plain(new):
+                    groups.setdefault(repr(old), (old, []))[1].append(row[0])
+            for old, ids in groups.values():
                 step = {"model": rows.model._meta.label, "ids": ids, "field": field}
-                self.change.steps.append(step | {"old": olds[shown], "new": new})
+                self.change.steps.append(step | {"old": old, "new": new})
                 for chunk in chunks(ids):
                     rows.model._default_manager.filter(pk__in=chunk).update(**{field: new})
 

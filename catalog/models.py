@@ -59,9 +59,7 @@ class Value(Named):
     definition = models.TextField(blank=True)
     synonyms = models.JSONField(default=list)
     examples = models.JSONField(default=list)  # The hashes of photos that show it.
-    split = models.BooleanField(
-        default=False
-    )  # No longer offered, but a tag until it is re-tagged.
+    split = models.BooleanField(default=False)  # Not offered, but a tag until it is re-tagged.
     split_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     position = models.IntegerField(default=0)
     retired = models.BooleanField(default=False)

@@ -62,17 +62,12 @@ class Options:
 @stamps.kept_until_renewed(PRODUCTS)
 def options() -> Options:
     price, codes = Coalesce("price", "product__price"), {"": 0}
-    coded = [
-        (
-            pk,
-            product,
-            *(codes.setdefault(name_key(o), len(codes)) for o in named),
-            100 * (cost or 0),
-        )
-        for pk, product, *named, cost in Variant.objects.values_list(
-            "pk", "product", "size", "colour", price
-        )
-    ]
+    rows = Variant.objects.values_list("pk", "product", "size", "colour", price)
+
+    def code(option: str) -> int:
+        return codes.setdefault(name_key(option), len(codes))
+
+    coded = [(*row[:2], code(row[2]), code(row[3]), 100 * (row[4] or 0)) for row in rows]
     ids, product, size, colour, cents = np.array(coded, np.int64).reshape(-1, 5).T
     return Options(ids, product, size, colour, cents, codes)
 

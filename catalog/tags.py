@@ -142,14 +142,14 @@ def settle_attributes(attributes: Collection[int], keywords: Collection[int] = (
 
 def _settle_the_rest(progress: Progress) -> str:
     done, total = 0, Unsettled.objects.count()
-    while products := list(Unsettled.objects.values_list("pk", flat=True)[:500]):
+    waiting = Unsettled.objects.values_list("pk", flat=True)
+    for products in bulk.paced(iter(lambda: list(waiting[:500]), [])):
         with transaction.atomic():
             take_turn()
             Unsettled.objects.filter(pk__in=products).delete()
             settle(products)
         done += len(products)
         progress(done, max(done, total))
-        bulk.let_others_write()
     return f"{done:,} products."
 
 

@@ -11,7 +11,7 @@ from catalog import categories, products
 from catalog.browsing import facets
 from catalog.browsing.filters import Filters
 from catalog.browsing.listing import SORTS, STATUSES
-from catalog.files.skus import find_all
+from catalog.files.skus import find_each
 from catalog.models import Photo, Product, Variant
 from catalog.views.product import ProductForm, VariantForm
 from stylespace.core import limits, shop
@@ -26,7 +26,7 @@ from stylespace.core.api.shapes import (
     row_ids,
     shape,
 )
-from stylespace.core.errors import Refused, Stale
+from stylespace.core.errors import Stale
 from stylespace.core.templatetags.pages import money
 from stylespace.core.turns import take_turn
 
@@ -74,13 +74,6 @@ Option = shape(
 )
 Facet = shape("Facet", name=s.CharField(), title=s.CharField(), options=Option(many=True))
 Done = shape("BulkChange", description=s.CharField())
-
-
-def with_skus(skus: list[str]) -> list[int]:
-    found = find_all(set(skus))
-    if unknown := [sku for sku in skus if sku not in found]:
-        raise Refused(f"No product has the SKU “{unknown[0]}”.")
-    return sorted(set(found.values()))
 
 
 def _filters(call: Call) -> Filters:
@@ -152,12 +145,12 @@ def _save(product: Product, stored: dict[int, Variant], typed: dict[str, Any]) -
 )
 def set_status(call: Call) -> Any:
     """It is logged under `changes/`, and can be undone."""
-    chosen = with_skus(call.typed["skus"])
+    chosen = sorted(set(find_each(call.typed["skus"])))
     return {"description": products.set_status(chosen, call.typed["status"], call.user)}
 
 
 @endpoint(ADMINS, takes=shape("NewCategory", skus=names(min_length=1), category=name()), gives=Done)
 def set_category(call: Call) -> Any:
     """The category is made if it is new. Later imports leave these products in it."""
-    chosen = with_skus(call.typed["skus"])
+    chosen = sorted(set(find_each(call.typed["skus"])))
     return {"description": categories.assign(chosen, call.typed["category"], call.user)}

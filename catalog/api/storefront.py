@@ -9,6 +9,7 @@ from rest_framework import serializers as s
 from catalog.browsing.listing import STATUSES
 from catalog.files.products import IMPORT
 from catalog.files.products.records import ProductRecord
+from catalog.files.skus import unknown
 from catalog.models import Product
 from catalog.products import OPTION_FIELDS
 from stylespace.core import limits
@@ -93,7 +94,7 @@ def _refuse_unknown(records: Sequence[ProductRecord], table: Table) -> None:
     known = Product.objects.only("sku").in_bulk([r.sku for r in records], field_name="sku")
     for record in records:
         if record.sku not in known:
-            table.refuse(record.row, "sku", f"No product has the SKU “{record.sku}”.")
+            table.refuse(record.row, "sku", unknown(record.sku))
 
 
 @endpoint(

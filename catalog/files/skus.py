@@ -1,6 +1,6 @@
 """Finding the products that another kind of file names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from catalog.models import Product, Variant
@@ -55,7 +55,7 @@ class Skus:
         if pk := self.find(sku):
             return pk
         self.refuse_unpadded(sku)
-        raise BadCell("sku", f"No product has the SKU “{sku}”. Import the products first.")
+        raise BadCell("sku", f"{unknown(sku)} Import the products first.")
 
 
 def find_all(skus: set[str]) -> dict[str, int]:
@@ -67,10 +67,19 @@ def find_all(skus: set[str]) -> dict[str, int]:
     return found
 
 
+def find_each(skus: Sequence[str]) -> list[int]:
+    found = find_all(set(skus))
+    if missing := [sku for sku in skus if sku not in found]:
+        raise Refused(unknown(missing[0]))
+    return [found[sku] for sku in skus]
+
+
 def find_one(sku: str) -> int:
-    if pk := find_all({sku}).get(sku):
-        return pk
-    raise Refused(f"No product has the SKU “{sku}”.")
+    return find_each([sku])[0]
+
+
+def unknown(sku: str) -> str:
+    return f"No product has the SKU “{sku}”."
 
 
 def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int | None]:

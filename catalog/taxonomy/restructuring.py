@@ -105,21 +105,13 @@ def split_value(value: Value, names: Sequence[str], user: User | None) -> list[V
                     f"“{twin}” already exists. Split into a new name, then merge the two."
                 )
             if twin != value:
-                added.append(
-                    _branch(
-                        edit,
-                        twin or taxonomy.need_value(value.attribute, name),
-                        value,
-                        split_from=value,
-                    )
-                )
+                new = twin or taxonomy.need_value(value.attribute, name)
+                added.append(_branch(edit, new, value, split_from=value))
         edit.set(value, split=len(added) == len(names))
         for attribute in taxonomy.all_attributes.values():
             if value.pk in taxonomy.resolved(attribute.parent_values):
-                edit.set(
-                    attribute,
-                    parent_values=sorted({*attribute.parent_values, *(v.pk for v in added)}),
-                )
+                triggers = {*attribute.parent_values, *(new.pk for new in added)}
+                edit.set(attribute, parent_values=sorted(triggers))
     return added
 
 

@@ -1,6 +1,6 @@
 """The `products` file: our own form, Shopify, WooCommerce and Google Merchant."""
 
-from catalog.files.products import comparing, exporting, google, own, pictures, shopify, woocommerce
+from catalog.files.products import comparing, exporting, google, own, photos, shopify, woocommerce
 from stylespace.core.models import Role
 from stylespace.core.tables.kinds import ExportKind, ImportKind
 
@@ -11,7 +11,7 @@ IMPORT = ImportKind(
     comparing.apply,
     chunk=500,
     unpack=google.unpack,
-    prepare=pictures.store,
+    prepare=photos.store,
 )
 EXPORT = ExportKind(
     "products",

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from catalog.files.products import differences, pictures, variants, writing
+from catalog.files.products import differences, photos, variants, writing
 from catalog.files.products.differences import Draft
 from catalog.files.products.records import ProductRecord
 from catalog.files.skus import ruined_cause
@@ -106,8 +106,8 @@ def _revise(
     for name, value in fields.items():
         if value is not None:  # An empty status or date says nothing.
             setattr(product, name, value)
-    if record.pictures is not None:
-        draft.photos = pictures.match(record, draft.photos, table)
+    if record.photos is not None:
+        draft.photos = photos.match(record, draft.photos, table)
     keywords = [name for (name,) in stored.keywords[pk]]
     if record.keywords is not None and _keys(keywords) != _keys(record.keywords):
         draft.keywords = keywords = record.keywords
@@ -162,8 +162,8 @@ def _warn(draft: Draft, record: ProductRecord, table: Table) -> None:
                 "Pieces were bought or written off here since this figure, so it is passed over."
             )
             table.warn(record.row, "stock", f"{cause} If it is a restock, edit the product.")
-    for photo in draft.photos if record.pictures else ():
-        if photo.error == pictures.NO_PATHS:
+    for photo in draft.photos if record.photos else ():
+        if photo.error == photos.NO_PATHS:
             table.note(f"The photos that it names by path are left out. {photo.error}")
         elif photo.error:
             table.warn(record.row, "image", f"{photo.source}: {photo.error}")

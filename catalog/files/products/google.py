@@ -8,6 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 
 from catalog.files.products import records
+from catalog.files.products.gathering import gather
 from catalog.files.products.records import ProductRecord
 from catalog.files.skus import read_sku
 from catalog.models import Product
@@ -78,7 +79,7 @@ def _read(row: Row, record: ProductRecord) -> None:
     elif available is not None or row.raw("stock"):
         variant["stock"] = 0 if available is False else row.whole("stock")
     record.variants, record.all_variants = [variant], True
-    record.pictures = records.read_pictures(row, "image", "more images")
+    record.photos = records.read_photos(row, "image", "more images")
     if row.name("tag: Pattern") and not row.name("item group"):
         records.add_tag(record, "Pattern", row.name("tag: Pattern"))
     if row.name("item group"):
@@ -86,7 +87,7 @@ def _read(row: Row, record: ProductRecord) -> None:
 
 
 def _read_all(table: Table) -> list[ProductRecord]:
-    return records.gather(table, _sku, _read, lambda sku: sku in table.seen["groups"])
+    return gather(table, _sku, _read, lambda sku: sku in table.seen["groups"])
 
 
 LAYOUT = Layout(

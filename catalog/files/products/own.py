@@ -7,6 +7,7 @@ from typing import Any
 from catalog.files import lists, skus
 from catalog.files.products import records
 from catalog.files.products.exporting import HEADER
+from catalog.files.products.gathering import gather
 from catalog.files.products.records import ProductRecord
 from catalog.taxonomy.index import NONE
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
@@ -36,7 +37,7 @@ def _read(row: Row, record: ProductRecord) -> None:
     if row.has("variant_sku"):
         variant["sku"] = row.name("variant_sku")
     record.variants = [variant]
-    record.pictures = records.read_pictures(row, "image")
+    record.photos = records.read_photos(row, "image")
     tags = lists.read_tags(row, "tags") if row.has("tags") else []
     # A cell of free tags alone says nothing of attributes.
     record.all_tags = row.has("tags") and (not tags or any(attribute for attribute, _ in tags))
@@ -58,7 +59,7 @@ def _refuse_remarks(row: Row, sku: str) -> None:
 
 
 def _read_all(table: Table) -> list[ProductRecord]:
-    products = records.gather(table, skus.read_sku, _read)
+    products = gather(table, skus.read_sku, _read)
     exported = all(map(table.has, HEADER))
     for product in products:
         product.exported = exported

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from catalog.files import lists
 from catalog.files.products import own, records
+from catalog.files.products.gathering import gather
 from catalog.files.products.records import Fields, ProductRecord
 from stylespace.core.names import name_key, words
 from stylespace.core.plurals import HAS, count_of
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
 
 _METAFIELD = re.compile(
-    r"(?:(.+) \()?product\.metafields\.(?:shopify|custom)\.([\w-]+)\)?", re.IGNORECASE
+    r"(?:(.+?) ?[(（])?product\.metafields\.(?:shopify|custom)\.([\w -]+)[)）]?", re.IGNORECASE
 )
 _TAG = "tag: "
 _STATUSES = own.STATUSES | {"unlisted": "draft"}
@@ -54,7 +55,7 @@ class _Reader:
                     self.units[_variant_of(row)].setdefault(row.raw("location"), units)
         self.untracked: set[str] = set()
         self.no_type: set[str] = set()
-        self.main_photos: dict[str, records.Picture] = {}
+        self.main_photos: dict[str, records.NamedPhoto] = {}
         self.disagreements: Counter[tuple[str, str]] = Counter()
 
     def read(self, row: Row, record: ProductRecord) -> None:
@@ -67,9 +68,9 @@ class _Reader:
         # A file trimmed down for an update, or an inventory export, may list only some variants.
         whole = all(map(self.table.has, ("option 1", "description", "price")))
         record.all_variants = whole and not record.partial
-        record.pictures = records.read_pictures(row, "image", "variant image")
-        if record.pictures and row.raw("image") and row.raw("image position") == "1":
-            self.main_photos[record.sku] = record.pictures[0]
+        record.photos = records.read_photos(row, "image", "variant image")
+        if record.photos and row.raw("image") and row.raw("image position") == "1":
+            self.main_photos[record.sku] = record.photos[0]
 
     def _product(self, row: Row, record: ProductRecord) -> None:
         record.fields = records.present(
@@ -175,10 +176,10 @@ class _Reader:
 
 def _read_all(table: Table) -> list[ProductRecord]:
     reader = _Reader(table)
-    products = records.gather(table, lambda row: row.name("sku", required=True), reader.read)
+    products = gather(table, lambda row: row.name("sku", required=True), reader.read)
     for product in products:
         if main := reader.main_photos.get(product.sku):  # Sorting may have moved it down, too.
-            product.pictures = [main, *(product.pictures or ())]
+            product.photos = [main, *(product.photos or ())]
     reader.note(products)
     return products
 

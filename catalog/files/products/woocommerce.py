@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from catalog.files import lists
 from catalog.files.products import records
+from catalog.files.products.gathering import gather
 from catalog.files.products.records import Fields, ProductRecord
 from catalog.files.skus import ruined_cause
 from stylespace.core.names import name_key, words
@@ -73,7 +74,7 @@ class _Reader:
             named = records.sort_options(options) if self.numbers else {}
             record.variants = [self._variant(row, record.sku) | named | {"sku": row.name("sku")}]
             if record.sku in self.parents:
-                record.pictures = records.read_pictures(row, "image")
+                record.photos = records.read_photos(row, "image")
             return
         first = self.parents.get(record.sku, row)
         if list(first.cells) != list(row.cells):
@@ -106,7 +107,7 @@ class _Reader:
             record.fields["description"] = "\n".join(filter(None, lines)).replace("\\\\n", "\\n")
         if self.table.has("keywords"):
             record.keywords = lists.read_commas(row, "keywords")
-        record.pictures = records.read_pictures(row, "image")
+        record.photos = records.read_photos(row, "image")
         for name, field in self._attributes(row):
             if name_key(name) not in self.varied.get(record.sku, ()):
                 records.add_tag(record, name, *lists.read_commas(row, field))
@@ -144,7 +145,7 @@ class _Reader:
 
 def _read_all(table: Table) -> list[ProductRecord]:
     reader = _Reader(table)
-    return records.gather(table, reader.sku, reader.read)
+    return gather(table, reader.sku, reader.read)
 
 
 LAYOUT = Layout(

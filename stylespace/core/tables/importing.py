@@ -24,7 +24,7 @@ from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
 from stylespace.core.models import Import, Job, User
 from stylespace.core.outages import is_outage
-from stylespace.core.tables import reading
+from stylespace.core.tables import headers, reading
 from stylespace.core.tables.kinds import CHECKED_AGAINST, IMPORTS, ImportKind, Record
 from stylespace.core.tables.report import Report
 from stylespace.core.tables.table import Spelling, Table
@@ -63,7 +63,7 @@ def check(name: str, data: bytes, spelling: Spelling, folder: Path | None = None
     """Reads a file and compares it with the shop. Raises Refused if it is no such table at all."""
     kind = IMPORTS[name]
     if kind.unpack and (source := kind.unpack(data)):
-        table = reading.find_table([source], kind.layouts, spelling)
+        table = headers.find_table([source], kind.layouts, spelling)
     else:
         table = reading.open_table(data, kind.layouts, spelling)
     table.data, table.folder = data, folder

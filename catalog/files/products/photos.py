@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from catalog.files.products.records import Picture, ProductRecord
+from catalog.files.products.records import NamedPhoto, ProductRecord
 from catalog.models import Photo
 from stylespace.core import images
 from stylespace.core.bulk import blank
@@ -31,45 +31,47 @@ def _read(source: str, folder: Path | None) -> bytes:
         raise Refused(f"The file cannot be read ({type(error).__name__}).") from None
 
 
-def _look_at(picture: Picture, table: Table) -> None:
-    """Hashes a local file, so that an unchanged one is known without decoding it."""
-    if not (picture.digest or picture.error or is_url(picture.source)):
+def _hash(named: NamedPhoto, table: Table) -> None:
+    """So that a local file that has not changed is known without decoding it."""
+    if not (named.digest or named.error or is_url(named.source)):
         try:
-            picture.digest = images.digest_of(_read(picture.source, table.folder))
+            named.digest = images.digest_of(_read(named.source, table.folder))
         except Refused as refusal:
-            picture.error = str(refusal)
+            named.error = str(refusal)
 
 
 def store(records: Sequence[ProductRecord], table: Table) -> None:
-    def keep(picture: Picture) -> None:
+    def keep(named: NamedPhoto) -> None:
         try:
-            picture.digest = images.store(_read(picture.source, table.folder))
+            named.digest = images.store(_read(named.source, table.folder))
         except Refused as refusal:
-            picture.error = str(refusal)
+            named.error = str(refusal)
 
-    local = [(r.row, p) for r in records for p in r.pictures or () if p.digest and not p.error]
+    local = [(r.row, p) for r in records for p in r.photos or () if p.digest and not p.error]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(keep, (picture for _, picture in local)))
-    for row, picture in local:
-        if picture.error:
-            table.warn(row, "image", f"{picture.source}: {picture.error}")
+        list(pool.map(keep, (named for _, named in local)))
+    for row, named in local:
+        if named.error:
+            table.warn(row, "image", f"{named.source}: {named.error}")
 
 
 def match(record: ProductRecord, stored: list[Photo], table: Table) -> list[Photo]:
     """The product's photos once the file is applied. Uploaded ones are none of its business."""
     by_source = {photo.source: photo for photo in stored}
     photos = [photo for photo in stored if not photo.source]
-    staying = [Picture(p.source, p.digest, p.error) for p in stored if record.partial and p.source]
-    listed = {picture.source: picture for picture in (*staying, *(record.pictures or ()))}
-    for position, picture in enumerate(listed.values()):
-        _look_at(picture, table)
-        photo = by_source.get(picture.source) or blank(
-            Photo, source=picture.source, state=State.WAITING.value
+    staying = [
+        NamedPhoto(p.source, p.digest, p.error) for p in stored if record.partial and p.source
+    ]
+    listed = {named.source: named for named in (*staying, *(record.photos or ()))}
+    for position, named in enumerate(listed.values()):
+        _hash(named, table)
+        photo = by_source.get(named.source) or blank(
+            Photo, source=named.source, state=State.WAITING.value
         )
         photo.position = position
-        replaced = picture.digest and picture.digest != photo.digest
-        if replaced or (picture.error and photo.state == State.WAITING):
-            photo.digest, photo.error = picture.digest, picture.error
-            photo.state = State.FAILED if picture.error else State.READY
+        replaced = named.digest and named.digest != photo.digest
+        if replaced or (named.error and photo.state == State.WAITING):
+            photo.digest, photo.error = named.digest, named.error
+            photo.state = State.FAILED if named.error else State.READY
         photos.append(photo)
     return photos
