@@ -29,7 +29,7 @@ _SWATCHES = {
     "grey": "#5c5c5e #8c8c8c #b8b8ba",
     "white": "#e6e6e6 #e8e3da",
     "beige": "#d3c3ab #a89880",
-    "golden": "#d4b273 #a8884a",
+    "gold": "#d4b273 #a8884a",
     "yellow": "#ecd750",
     "orange": "#e07f35",
     "brown": "#6b4a35 #96623f #402a20",
