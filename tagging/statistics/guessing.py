@@ -35,6 +35,7 @@ class Cue:
     of: Callable[[np.ndarray], np.ndarray]
     weight: float
     doubt: float  # How far examples may easily move that weight.
+    has: np.ndarray | None = None  # The products that have it, if not all.
 
 
 def likeness(points: np.ndarray, has: np.ndarray) -> View:
@@ -105,16 +106,18 @@ class Guesser:
                 held_out[at] = np.zeros_like(self.truth)
                 features = view.features[self.examples[own]]
                 self.scorers[at], held_out[at][own] = ridge(features, self.truth[own])
+        self._has = [cue.has for cue in cues] + [views[at].has for at in self.scorers]
         others = self.truth.sum(axis=0) - self.truth
         self._evidence = self._stack(self.examples, held_out, others, len(self.truth) - 1)
         self._kinds = self._kind_of(self.examples)
         self._weights: dict[int, np.ndarray] = {}
 
     def _kind_of(self, rows: np.ndarray) -> np.ndarray:
-        """Which views each product has, as bits. A guess without a photo is calibrated as such."""
-        return sum(
-            (self.views[at].has[rows] << at for at in self.scorers), np.zeros(len(rows), int)
-        )
+        """The evidence that each product has, as bits. A guess with no photo is weighed as such."""
+        kinds = np.zeros(len(rows), int)
+        for at, has in enumerate(self._has):
+            kinds += (1 if has is None else has[rows]) << at
+        return kinds
 
     def _stack(
         self, rows: np.ndarray, scores: dict[int, np.ndarray], counts: np.ndarray, among: int
@@ -125,7 +128,7 @@ class Guesser:
             share = (counts + 1 / (values + 2)) / (max(among, 0) + 1)
             base, last = special.logit(share), np.ones(shape)
         else:
-            share = (counts + 1 / values) / (max(among, 0) + 1)
+            share = (counts + 1) / (max(among, 0) + values)
             base, last = np.log(share), np.arange(values) == values - 1
         layers = [base, last, *(cue.of(rows) for cue in self.cues)]
         for score in scores.values():  # As a change in the odds, so that rare values count too.
@@ -140,10 +143,11 @@ class Guesser:
     def _fit(self, kind: int, among: np.ndarray | bool = True) -> np.ndarray:
         rows = np.flatnonzero((self._kinds & kind == kind) & among)
         rows = rows[: max(MOST_CELLS // self.truth.shape[1], 300)]
-        seen = np.array([kind >> at & 1 for at in self.scorers], bool)
-        used = np.concatenate([np.ones(2 + len(self.cues), bool), seen])
-        usual = np.array([1, 0, *(cue.weight for cue in self.cues), *[0] * seen.sum()], float)
-        doubt = np.array([0.3, 1, *(cue.doubt for cue in self.cues), *[0.7] * seen.sum()])
+        used = np.array([1, 1, *(kind >> at & 1 for at in range(len(self._has)))], bool)
+        of_cues = [(cue.weight, cue.doubt) for cue in self.cues]
+        usual, doubt = np.array([(1, 0.3), (0, 1), *of_cues, *[(0, 0.7)] * len(self.scorers)])[
+            used
+        ].T
         evidence, truth = self._evidence[rows][..., used].astype(float), self.truth[rows]
         flat = evidence.reshape(-1, len(usual))
 

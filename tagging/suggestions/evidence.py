@@ -143,8 +143,8 @@ class Evidence:
             return []
         fits = named_colours.fits(colours, has, known)
         return [
-            Cue(lambda rows: fits[rows], 3 * trust, 1.5),
-            Cue(lambda rows: fits[rows] * rare, 0, 1.5),  # A name matters most where examples lack.
+            Cue(lambda rows: fits[rows], 3 * trust, 1.5, has),
+            Cue(lambda rows: fits[rows] * rare, 0, 1.5, has),  # Names matter where examples lack.
         ]
 
     def has_photo(self, rows: np.ndarray) -> np.ndarray:

@@ -116,5 +116,5 @@ JOB = JobKind(
     lazily("tagging.suggestions.learning.learn"),
     quiet=4,
     patience=60,
-    setup=lambda: "1",
+    setup=lambda: "1",  # Any setup makes it owed once in a shop that has never run it.
 )

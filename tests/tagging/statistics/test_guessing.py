@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from tagging.statistics import guessing
-from tagging.statistics.guessing import Guesser, View, likeness
+from tagging.statistics.guessing import Cue, Guesser, View, likeness
 
 
 @given(st.integers(0, 1000), st.integers(5, 20), st.integers(1, 25), st.booleans())
@@ -41,6 +41,18 @@ def test_confidence_is_calibrated_with_a_view_and_without(several):
         assert confidence[among].mean() == pytest.approx(right[among].mean(), abs=0.08)
     measured = (guesser.best(guesser.held_out())[0] == guesser.truth).all(axis=1).mean()
     assert measured == pytest.approx(right.mean(), abs=0.05)
+
+
+def test_products_that_lack_a_cue_are_calibrated_without_it():
+    random = np.random.default_rng(0)
+    truth = np.eye(4, dtype=bool)[random.choice(4, 2000, p=[0.7, 0.1, 0.1, 0.1])]
+    has = np.arange(2000) < 1500
+    # Like a model that has seen many shops, it knows already which value is common.
+    scores = (2 * random.normal(2 * truth) + np.log([7, 1, 1, 1])) * has[:, None]
+    guesser = Guesser(
+        [], [Cue(scores.__getitem__, 1, 1, has)], np.arange(1000), truth[:1000], False
+    )
+    assert guesser.chances(np.array([1900]))[0, 0] == pytest.approx(0.7, abs=0.04)
 
 
 def test_noise_is_measured_as_noise():
