@@ -7,11 +7,10 @@ import numpy as np
 import torch
 import transformers
 from PIL import Image
+from transformers.image_utils import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
 from catalog.vision import encoder
 from catalog.vision.spotting import THINGS
-
-_MEAN, _SPREAD = np.array([[122.8, 116.7, 104.1], [68.5, 66.6, 70.3]], np.float32)
 
 
 @lru_cache(maxsize=1)
@@ -27,9 +26,9 @@ def propose(folder: Path, photo: Image.Image) -> tuple[np.ndarray, np.ndarray]:
     """Hundreds of boxes (left, top, right, bottom), each with a score for each of `THINGS`."""
     model = encoder.load(folder, transformers.OwlViTForObjectDetection)
     square = photo.resize((model.config.vision_config.image_size,) * 2, Image.Resampling.BICUBIC)
-    pixels = torch.from_numpy((np.array(square) - _MEAN) / _SPREAD).permute(2, 0, 1)[None]
+    pixels = encoder.as_pixels([square], OPENAI_CLIP_MEAN, OPENAI_CLIP_STD)
     with encoder.inferring():
-        grid = model.image_embedder(pixels.to(encoder.device()))[0].float()
+        grid = model.image_embedder(pixels)[0].float()
     with torch.inference_mode():  # In full precision, or a small box would be pixels out.
         patches = grid.flatten(1, 2)
         scores = model.class_predictor(patches, _queries(folder))[0][0].sigmoid()

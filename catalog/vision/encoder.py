@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,13 +10,13 @@ import numpy as np
 import torch
 import transformers
 from PIL import Image
+from transformers.image_utils import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 
 from catalog.vision import colours, foreground
 from stylespace.core.errors import Unavailable
 
 SIDE = 140  # Ten of DINOv2's patches.
 BATCH = 16
-_MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32) * 255
 
 
 class Described(NamedTuple):
@@ -41,23 +41,41 @@ def inferring() -> Iterator[None]:
         yield
 
 
-@lru_cache(maxsize=2)
-def load(folder: Path, kind: Any = transformers.AutoModel) -> Any:
+@cache
+def load(folder: Path, kind: Any) -> Any:
+    """`kind` is a class of transformers' own, so no code in the folder is run."""
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     try:
-        model = kind.from_pretrained(folder, use_safetensors=True, trust_remote_code=False)
+        model, report = kind.from_pretrained(
+            folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+        )
     except Exception as error:  # Each of the libraries underneath has errors of its own.
         raise Unavailable(f"The model in {folder} cannot be read ({error}).") from None
-    return model.to(device()).eval()
+    if report["missing_keys"]:  # transformers fills them with random numbers, and goes on.
+        raise Unavailable(f"The model in {folder} is not of the right kind ({kind.__name__}).")
+    return model.to(device())
+
+
+def as_pixels(
+    photos: Sequence[Image.Image], mean: list[float], spread: list[float]
+) -> torch.Tensor:
+    """Photos of one size, as a batch. `mean` and `spread` are the model's, from 0 to 1."""
+    levels = (np.array(photos) / 255 - mean) / spread
+    return torch.from_numpy(levels).float().permute(0, 3, 1, 2).to(device())
+
+
+def unit_rows(vectors: Sequence[torch.Tensor]) -> np.ndarray:
+    return torch.nn.functional.normalize(torch.cat(list(vectors)).float()).cpu().numpy()
 
 
 def describe(folder: Path, photos: Sequence[Image.Image]) -> Described:
     """Each photo is cut down to its piece first, so that a stud fills the frame as a coat does."""
-    model, pieces = load(folder), [foreground.find(photo) for photo in photos]
+    model = load(folder, transformers.Dinov2Model)
+    pieces = [foreground.find(photo) for photo in photos]
     squares = [piece.cut_from(photo, SIDE) for piece, photo in zip(pieces, photos, strict=True)]
-    pixels = torch.from_numpy((np.array(squares) - _MEAN) / _SPREAD).permute(0, 3, 1, 2)
+    pixels = as_pixels(squares, IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD)
     with inferring():
-        batches = [model(b.to(device())).last_hidden_state[:, 0] for b in pixels.split(BATCH)]
-    vectors = torch.nn.functional.normalize(torch.cat(batches).float()).cpu().numpy()
+        vectors = unit_rows([model(batch).pooler_output for batch in pixels.split(BATCH)])
     frames = np.stack([piece.frame() for piece in pieces])
     return Described(vectors, np.stack([colours.describe(piece) for piece in pieces]), frames)

@@ -11,6 +11,10 @@ from django.conf import settings
 
 from stylespace.core.errors import Unavailable
 
+# The hub's client reads these once, when it is imported, and transformers may import it first.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+
 OFF = "off"
 INSTALL = (
     "Photo models are not installed. To turn them on, install Stylespace with its “vision” extra "
@@ -58,8 +62,6 @@ class Pretrained:
         return [name for name in self.files if not (folder / name).is_file()]
 
     def _from_the_hub(self) -> Path:
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         from huggingface_hub import snapshot_download
 
         def fetch(local: bool) -> Path:

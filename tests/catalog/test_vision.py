@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from PIL import Image
+from safetensors.numpy import save_file
 
 from catalog.models import Encoding
 from catalog.vision import colours, encoded, encoding, foreground
@@ -117,6 +119,17 @@ def test_rebuild_succeeds_without_its_model(pieces, settings, tmp_path, files, c
     call_command("rebuild")
     assert cause in encoded.notice()
     assert [job.name for job in running.owed()] == ["encoding"]
+
+
+def test_a_model_of_another_kind_is_refused_and_not_filled_with_random_weights(
+    pieces, vision, settings, tmp_path
+):
+    sizes = {"hidden_size": 12, "num_hidden_layers": 1, "num_attention_heads": 1}
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "vit"} | sizes))
+    save_file({"other": np.zeros(1, np.float32)}, tmp_path / "model.safetensors")
+    settings.PHOTO_MODEL = str(tmp_path)
+    assert not encode().has.any()
+    assert "not of the right kind" in encoded.notice()
 
 
 def test_a_job_is_owed_again_when_its_setup_changes(db, monkeypatch):
