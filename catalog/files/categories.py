@@ -56,7 +56,7 @@ def listed() -> list[tuple[Category, int, list[str]]]:
 
 IMPORT = ImportKind(
     "categories",
-    "categories, with the other names that each stands for",
+    "the other names that each stands for",
     [
         Layout(
             "Categories",
@@ -70,7 +70,7 @@ IMPORT = ImportKind(
 )
 EXPORT = ExportKind(
     "categories",
-    "categories, with what was merged into each",
+    "each category, with what was merged into it",
     ("category", "products", "includes"),
     lambda wanted: ((row.name, count, lists.join_list(names)) for row, count, names in listed()),
 )

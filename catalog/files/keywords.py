@@ -73,7 +73,7 @@ def rows(listed: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
 
 IMPORT = ImportKind(
     "keywords",
-    "keywords, with the attribute and value that each becomes",
+    "the attribute and value that each becomes",
     [
         Layout(
             "Keywords",
@@ -87,7 +87,7 @@ IMPORT = ImportKind(
 )
 EXPORT = ExportKind(
     "keywords",
-    "keywords, with the tag that each becomes",
+    "each keyword, with the tag that it becomes",
     ("keyword", "products", "attribute", "value"),
     lambda wanted: rows(sorted(keywords.counted(), key=lambda keyword: keyword.key)),
 )
