@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from recommender.engine import clusters, layout, text
+from recommender.engine import clusters, hierarchy, layout, text
 from recommender.engine.neighbours import best
 
 NEIGHBOURS = 5
@@ -64,7 +64,7 @@ def main() -> None:
         ),
         "Stylespace": (
             lambda: text.place(titles, brands, blank, blank),
-            lambda vectors: clusters.cut(clusters.tree(vectors), CLUSTERS),
+            lambda vectors: clusters.cut(hierarchy.tree(vectors), CLUSTERS),
         ),
     }
     print(f"{len(products):,} products, {NEIGHBOURS} neighbours each, {CLUSTERS} clusters\n")

@@ -127,6 +127,11 @@ class StandingEvents(models.Manager["Event"]):
     def get_queryset(self) -> models.QuerySet["Event"]:
         return super().get_queryset().filter(superseded=False)
 
+    def count(self) -> int:
+        """A database counts a whole table far quicker than the rows that meet a condition."""
+        every = super().get_queryset()
+        return every.count() - every.filter(superseded=True).count()
+
 
 class Event(models.Model):
     """Events at the same moment count in the order in which they were stored."""
@@ -153,7 +158,8 @@ class Event(models.Model):
         indexes = [
             models.Index(
                 fields=["item"], condition=models.Q(item__isnull=False), name="event_by_item"
-            )
+            ),
+            models.Index(fields=["id"], condition=models.Q(superseded=True), name="corrected"),
         ]
 
 

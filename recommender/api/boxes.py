@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 from rest_framework.response import Response
@@ -70,11 +71,10 @@ Results = shape(
 
 
 def _shown(box: Box) -> Box:
-    box = Box.objects.select_related("member").prefetch_related("items__product").get(pk=box.pk)
+    items = Prefetch("items", BoxItem.objects.select_related("product", "variant"))
+    box = Box.objects.select_related("member").prefetch_related(items).get(pk=box.pk)
     if box.shipped_at is None:
-        pieces = dict(Desk(box.member).boxed(box))
-        for item in filter(pieces.__contains__, box.items.all()):
-            piece = pieces[item]
+        for item, piece in Desk(box.member).boxed(list(box.items.all())):
             vars(item).update(warnings=piece.warnings, unchecked=piece.check.unchecked)
     return box
 

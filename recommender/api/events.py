@@ -74,6 +74,8 @@ def _newest_first(rows: QuerySet[Any], member: str) -> QuerySet[Any]:
 @endpoint(STYLISTS, takes=Which, lists=EventShape)
 def every(call: Call) -> Any:
     found = _newest_first(Event.objects.all(), call.typed["member"])
+    if not any(call.typed.values()):
+        vars(found)["count"] = Event.objects.count  # For the paging.
     return found.filter(kind=KINDS.get(kind, 0)) if (kind := call.typed["kind"]) else found
 
 

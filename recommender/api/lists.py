@@ -9,12 +9,10 @@ from rest_framework import serializers as s
 
 from catalog.models import Product
 from catalog.products import in_order
-from catalog.taxonomy import index
 from recommender.api.shapes import SENDERS, rows_of
 from recommender.candidates import showings
 from recommender.candidates.desk import Desk
 from recommender.candidates.lists import AUTO, STRATEGIES
-from recommender.members import events
 from recommender.members.fit import Fit
 from recommender.models import Member
 from recommender.space import photos
@@ -75,6 +73,5 @@ def similar(call: Call, sku: str) -> Any:
     photos.require(by)
     if "member" not in call.typed:
         return _ranked(similar_to(product, by=by), None)
-    fit = Fit(get_object_or_404(Member, code=call.typed["member"]), index.current())
-    allowed = fit.shelf(events.history(fit.member).had)
-    return _ranked(similar_to(product, allowed=allowed, by=by), fit)
+    desk = Desk(get_object_or_404(Member, code=call.typed["member"]))
+    return _ranked(similar_to(product, allowed=desk.shelf, by=by), desk.fit)

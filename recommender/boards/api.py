@@ -11,6 +11,7 @@ from recommender.api.shapes import SENDERS
 from recommender.boards import photos, reading
 from recommender.boards.matches import Board, Match
 from recommender.boards.models import EDGES, BoardPhoto, BoardPiece
+from recommender.candidates.desk import Desk
 from recommender.models import Member
 from stylespace.core.api.routing import STYLISTS, Call, endpoint
 from stylespace.core.api.shapes import shape
@@ -61,7 +62,7 @@ def _match(match: Match, skus: dict[int, str]) -> dict[str, Any]:
 
 
 def _photos(member: Member, only: int | None = None) -> list[dict[str, Any]]:
-    board, notice = Board(member, only), reading.notice()
+    board, notice = Board(Desk(member), only), reading.notice()
     pieces = (piece for photo in board.photos for piece in photo.pieces.all())
     skus = skus_of(match.product for piece in pieces for match in board.of_piece(piece))
     return [
@@ -113,7 +114,7 @@ def picture(call: Call, pk: int) -> HttpResponse:
 @endpoint(SENDERS, lists=MatchRow)
 def matches(call: Call, member: str) -> Any:
     """Her best matches, of those that are in stock, suit her profile and she has not had."""
-    found = Board(get_object_or_404(Member, code=member)).matches()
+    found = Board(Desk(get_object_or_404(Member, code=member))).matches()
     skus = skus_of(match.product for match in found)
     return [_match(match, skus) for match in found]
 
@@ -121,7 +122,7 @@ def matches(call: Call, member: str) -> Any:
 @endpoint(SENDERS, lists=LookRow)
 def looks(call: Call, member: str) -> Any:
     """The shop's looks, each ranked by the piece in it that scores best for her board."""
-    found = Board(get_object_or_404(Member, code=member)).looks()
+    found = Board(Desk(get_object_or_404(Member, code=member))).looks()
     skus = skus_of(pk for look, _ in found for pk in look.products)
     return [
         look._asdict() | {"skus": [skus[pk] for pk in look.products], "best": _match(best, skus)}

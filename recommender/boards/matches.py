@@ -7,14 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Prefetch
 
-from catalog.taxonomy import index
 from recommender.boards.models import BoardPhoto, BoardPiece
+from recommender.candidates.desk import Desk
 from recommender.engine import inspiration
 from recommender.looks.ready import Look, all_looks
-from recommender.members.events import as_arrays, history_in
-from recommender.members.fit import Fit
-from recommender.models import Member
-from recommender.space import snapshot
 
 FOR_A_PIECE, FOR_A_BOARD, LOOKS = 5, 24, 6
 LOOKS_A_PRODUCT = 2  # Or a favourite that is in many looks would fill the list.
@@ -50,13 +46,13 @@ def _best_of(matches: Iterable[Match]) -> list[Match]:
 
 
 class Board:
-    def __init__(self, member: Member, only: int | None = None) -> None:
+    def __init__(self, desk: Desk, only: int | None = None) -> None:
         """`only` is the id of one photo."""
-        hers = member.board.filter(pk=only) if only else member.board.all()
+        hers = desk.member.board.filter(pk=only) if only else desk.member.board.all()
         light = Prefetch("pieces", BoardPiece.objects.defer("numbers"))
         self.photos = list(hers.prefetch_related(light))
         pieces = [piece for photo in self.photos for piece in photo.pieces.all() if piece.nearest]
-        self._near = _scored(member, pieces) if pieces else {}
+        self._near = _scored(desk, pieces) if pieces else {}
 
     def of_piece(self, piece: BoardPiece) -> list[Match]:
         """Its nearest products that she can have, the nearest first."""
@@ -88,14 +84,11 @@ class Board:
         ][:LOOKS]
 
 
-def _scored(member: Member, pieces: list[BoardPiece]) -> dict[int, list[Match]]:
-    events, space = as_arrays(member.events.all()), snapshot.current()
-    allowed, had = Fit(member, index.current()).mask(space.listing.shelf()), history_in(events).had
-    hers = allowed & ~np.isin(np.arange(len(allowed)), list(had))
+def _scored(desk: Desk, pieces: list[BoardPiece]) -> dict[int, list[Match]]:
     each = max(SCORED // len(pieces), FOR_A_PIECE)
-    near = [piece.near[hers[piece.near["product"]]][:each] for piece in pieces]
+    near = [piece.near[desk.shelf[piece.near["product"]]][:each] for piece in pieces]
     rows = np.unique(np.concatenate(near)["product"])
-    shares = space.ranker.preferences(events, member.pk, space.auto, rows)
+    shares = desk.space.ranker.preferences(desk.events, desk.member.pk, desk.space.auto, rows)
     liking = dict(zip(rows.tolist(), shares.tolist(), strict=True))
     return {
         piece.pk: [Match(pk, piece.photo_id, piece.pk, v, liking[pk]) for pk, v in own.tolist()]

@@ -11,8 +11,7 @@ from catalog.products import in_order, skus_of
 from recommender.boards import photos, reading
 from recommender.boards.matches import Board, Match
 from recommender.boards.models import BoardPhoto
-from recommender.boxes import boxes
-from recommender.candidates.desk import Desk, Piece, picking
+from recommender.candidates.desk import Desk, Piece
 from recommender.models import Member
 from stylespace.core import limits
 from stylespace.core.errors import Refused
@@ -34,15 +33,12 @@ def _csv(matches: list[Match]) -> HttpResponseBase:
     return csv_response("matches", ["sku", *SCORES], rows)
 
 
-def _checked(member: Member, matches: list[Match]) -> dict[int, Piece]:
-    desk = Desk(member)
+def _checked(desk: Desk, matches: list[Match]) -> dict[int, Piece]:
     return desk.pieces({match.product: "" for match in matches})
 
 
-def _page(request: Request, member: Member, hers: Board) -> dict[str, Any]:
-    box = boxes.open_box(member)
-    return picking(member, request.user, box, list(box.items.all()) if box else []) | {
-        "member": member,
+def _page(request: Request, desk: Desk, hers: Board) -> dict[str, Any]:
+    return desk.picking(request.user) | {
         "notice": reading.notice(),
         "reading": any(map(reading.is_reading, hers.photos)),
     }
@@ -53,7 +49,7 @@ def board(request: Request, pk: int) -> HttpResponseBase:
     member = get_object_or_404(Member, pk=pk)
     if request.method == "POST":
         return _upload(request, member)
-    hers = Board(member)
+    hers = Board(desk := Desk(member))
     matches, looks = hers.matches(), hers.looks()
     if wants_csv(request) and "looks" in request.GET:
         skus = skus_of(best.product for _, best in looks)
@@ -61,7 +57,7 @@ def board(request: Request, pk: int) -> HttpResponseBase:
         return csv_response("looks", ["look", "sku", *SCORES], rows)
     if wants_csv(request):
         return _csv(matches)
-    checked = _checked(member, matches)
+    checked = _checked(desk, matches)
     strips = [[*dict.fromkeys((best.product, *look.products))][:6] for look, best in looks]
     shown = {product.pk: product for product in in_order([pk for own in strips for pk in own])}
     scored = [(photo, hers.of_photo(photo)) for photo in hers.photos]
@@ -76,7 +72,7 @@ def board(request: Request, pk: int) -> HttpResponseBase:
             for (look, best), strip in zip(looks, strips, strict=True)
         ],
     }
-    return render(request, "boards/board.html", _page(request, member, hers) | context)
+    return render(request, "boards/board.html", _page(request, desk, hers) | context)
 
 
 def _upload(request: Request, member: Member) -> HttpResponse:
@@ -94,19 +90,19 @@ def _upload(request: Request, member: Member) -> HttpResponse:
 @for_stylists
 def editor(request: Request, pk: int) -> HttpResponseBase:
     member = get_object_or_404(Member, board=pk)
-    hers = Board(member, pk)
+    hers = Board(desk := Desk(member), pk)
     [photo] = hers.photos
     found = [(piece, hers.of_piece(piece)) for piece in photo.pieces.all()]
     matches = [match for _, own in found for match in own]
     if wants_csv(request):
         return _csv(matches)
-    checked = _checked(member, matches)
+    checked = _checked(desk, matches)
     context = {
         "photo": photo,
         "found": [(piece, [(m, checked[m.product]) for m in own]) for piece, own in found],
         "next": member.board.filter(pk__lt=pk).first(),
     }
-    return render(request, "boards/photo.html", _page(request, member, hers) | context)
+    return render(request, "boards/photo.html", _page(request, desk, hers) | context)
 
 
 @for_stylists
@@ -123,8 +119,8 @@ def remove(request: Request, pk: int) -> HttpResponse:
     return redirect("board", photo.member_id)
 
 
-def _panel(request: Request, member: Member) -> dict[str, Any]:
-    hers = Board(member)
+def _panel(request: Request, desk: Desk) -> dict[str, Any]:
+    hers, member = Board(desk), desk.member
     best = hers.matches()[:3]
     products = in_order([match.product for match in best]) if best else []
     return {"member": member, "photos": hers.photos, "matches": zip(best, products, strict=True)}

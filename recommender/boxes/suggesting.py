@@ -103,11 +103,7 @@ def shortlist(
     if not history.seeds and not _has_shown_interest(member):
         worth |= _by_lot(fit, checks, worth)
         products.sort(key=lambda product: -worth[product.pk])
-    repeats = warnings.twins(
-        space,
-        list(checks),
-        [*(i.product_id for i in items), *history.latest_had[: warnings.RECENT]],
-    )
+    repeats = warnings.twins(space, list(checks), warnings.recent_pieces(items, history))
     usable = [p.pk for p in products if not (checks[p.pk].ruled_out or checks[p.pk].unchecked)]
     repeats |= warnings.twins(space, usable, usable, earlier=True)
     options, units = [], {}

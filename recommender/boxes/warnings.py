@@ -9,7 +9,7 @@ from catalog.phrases import stem
 from catalog.taxonomy import index
 from recommender.engine.history import History
 from recommender.members.fit import Check
-from recommender.models import Box, BoxItem, Member
+from recommender.models import BoxItem
 from recommender.space.snapshot import Snapshot
 from recommender.space.wording import word_for
 from stylespace.core.names import words
@@ -20,12 +20,9 @@ NAMESAKES = 3
 RECENT = 6  # Pieces: about her last two boxes.
 
 
-def recent_pieces(member: Member, history: History) -> list[int]:
-    """What is in her open box, and what she had last."""
-    unsent = BoxItem.objects.filter(
-        box__member=member, box__state__in=[Box.State.DRAFT, Box.State.CONFIRMED]
-    )
-    return [*unsent.values_list("product", flat=True), *history.latest_had[:RECENT]]
+def recent_pieces(unsent: Sequence[BoxItem], history: History) -> list[int]:
+    """What is in her box, and what she had last."""
+    return [*(item.product_id for item in unsent), *history.latest_had[:RECENT]]
 
 
 def twins(

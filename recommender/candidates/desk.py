@@ -30,51 +30,72 @@ class Piece:
     reason: str
 
 
-def picking(member: Member, stylist: User, box: Box | None, items: list[BoxItem]) -> dict[str, Any]:
-    """What a page needs to know before it offers to add a piece to her box."""
-    taken = member.claimant and member.claimant != stylist
-    drafting = not box or box.state == Box.State.DRAFT
-    return {
-        "taken": taken,
-        "boxed": [item.product_id for item in items],
-        "can_pick": member.status == Member.Status.ACTIVE and not taken and drafting,
-    }
-
-
 class Desk:
-    """Reads her events, her request, her arm and the snapshot once for a whole page."""
+    """Reads her events, box, request and arm, and the snapshot, once for a page and its panels."""
 
     def __init__(self, member: Member) -> None:
         # The events first, so that the snapshot knows every product that they name.
-        self._events, self.space = events.as_arrays(member.events.all()), snapshot.current()
-        self.fit, self.history = Fit(member, index.current()), events.history_in(self._events)
-        self.recent = warnings.recent_pieces(member, self.history)
+        self.events, self.space = events.as_arrays(member.events.all()), snapshot.current()
+        self.fit, self.history = Fit(member, index.current()), events.history_in(self.events)
+        self.member = member
+
+    @cached_property
+    def box(self) -> Box | None:
+        return boxes.open_box(self.member)
+
+    @cached_property
+    def items(self) -> list[BoxItem]:
+        return list(self.box.items.select_related("product", "variant")) if self.box else []
+
+    @cached_property
+    def shelf(self) -> np.ndarray:
+        """What is in stock and not ruled out, less what she has had."""
+        shelf = self.fit.mask(self.space.listing.shelf())
+        shelf[list(self.history.had)] = False
+        return shelf
+
+    def picking(self, stylist: User) -> dict[str, Any]:
+        """What a page needs to know before it offers to add a piece to her box."""
+        member = self.member
+        taken = member.claimant and member.claimant != stylist
+        drafting = not self.box or self.box.state == Box.State.DRAFT
+        return {
+            "member": member,
+            "taken": taken,
+            "boxed": [item.product_id for item in self.items],
+            "can_pick": member.status == Member.Status.ACTIVE and not taken and drafting,
+        }
 
     @cached_property
     def arm(self) -> Arm | None:
-        return arms_of([self.fit.member]).get(self.fit.member.pk)
+        return arms_of([self.member]).get(self.member.pk)
 
     def candidates(
         self, strategy: str, adventure: float, among: np.ndarray | None = None
     ) -> list[Candidate]:
         how = settled(self.arm, strategy, adventure)
-        return ranked(self.space, self._events, [self.fit], COUNT, *how, among)[0]
+        return ranked(self.space, self.events, [self.fit], COUNT, *how, among)[0]
 
     def pieces(self, reasons: dict[int, str]) -> dict[int, Piece]:
         """These products, each checked against her profile and her past."""
-        products = in_order(list(reasons))
-        checks = self.fit.check(products)
-        said = warnings.about(self.space, checks, self.history, self.recent)
-        return {p.pk: Piece(p, checks[p.pk], said[p.pk], reasons[p.pk]) for p in products}
+        return self._checked({product: reasons[product.pk] for product in in_order(list(reasons))})
 
-    def boxed(self, box: Box) -> list[tuple[BoxItem, Piece]]:
+    def _checked(self, reasons: dict[Product, str]) -> dict[int, Piece]:
+        checks = self.fit.check(list(reasons))
+        unsent = self.items if self.box and not self.box.shipped_at else []
+        recent = warnings.recent_pieces(unsent, self.history)
+        said = warnings.about(self.space, checks, self.history, recent)
+        return {p.pk: Piece(p, checks[p.pk], said[p.pk], why) for p, why in reasons.items()}
+
+    def boxed(self, items: list[BoxItem]) -> list[tuple[BoxItem, Piece]]:
         """Judged by the variant that is in the box, whose own reservation is no objection."""
-        objections = boxes.objections(box)
-        pieces = self.pieces(dict.fromkeys((item.product_id for item in objections), ""))
-        for item, said in objections.items():
+        pieces = self._checked({item.product: "" for item in items})
+        objections = self.fit.objections(items, {pk: p.check for pk, p in pieces.items()})
+        for item in items:
             piece = pieces[item.product_id]
-            piece.warnings = said + [w for w in piece.warnings if w not in piece.check.ruled_out]
-        return [(item, pieces[item.product_id]) for item in objections]
+            others = [said for said in piece.warnings if said not in piece.check.ruled_out]
+            piece.warnings = objections[item.pk] + others
+        return [(item, pieces[item.product_id]) for item in items]
 
     def like(self, product: Product, allowed: np.ndarray, count: int) -> dict[int, str]:
         allowed = allowed.copy()

@@ -126,7 +126,7 @@ def ranked(
 
     lists = steered(rank, allowed, {at: asked[pk] for at, pk in enumerate(ids) if pk in asked})
     likeness, titles = Likeness(space, fits[0].taxonomy), {}
-    for chunk in chunks(np.unique(lists.seeds).tolist()):
+    for chunk in chunks(np.unique(lists.seeds[lists.seeds >= 0]).tolist()):
         named = Product.objects.filter(pk__in=chunk).values_list("pk", "title", "sku")
         titles.update({pk: title or sku for pk, title, sku in named})
 

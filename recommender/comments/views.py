@@ -116,7 +116,7 @@ PANELS = (
     ),
     Panel(
         "recommender/themes/desk_panel.html",
-        lambda request, member: _panel(reports.of_member(member)),
+        lambda request, desk: _panel(reports.of_member(desk.member)),
         40,
         "beside",
         "member",

@@ -6,9 +6,7 @@ from itertools import count as numbers_from
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.hierarchy import Ids, Tree, means, tops, tree
-
-__all__ = ["carry_over", "cut", "dendrogram", "keywords", "suggest_count", "tree", "typical"]
+from recommender.engine.hierarchy import Ids, Tree, means, tops
 
 MOST_SUGGESTED = 20
 USEFUL_COUNT = 8

@@ -24,12 +24,11 @@ def flatten(
     vectors: np.ndarray,
     previous: np.ndarray | None = None,
     labels: np.ndarray | None = None,
-    redraw: bool = False,
 ) -> np.ndarray:
     """A position for each row, or NaN for a zero vector.
 
     Rows keep their `previous` positions (NaN for a new row) while those still fit. After a large
-    change, or with `redraw`, the map is drawn again and turned to match them. Given the rows'
+    change the map is drawn again and turned to match them. Given the rows'
     cluster `labels`, it leaves more space between the clusters.
     """
     positions = np.full((len(vectors), 2), np.nan, np.float32)
@@ -40,7 +39,7 @@ def flatten(
             own = labels[placed, None] == np.unique(labels[placed])
             points = np.hstack([points, np.float32(CLUSTER_PULL) * own])
         before = positions[placed] if previous is None else previous[placed]
-        mended = None if redraw else _mend(points, before)
+        mended = _mend(points, before)
         positions[placed] = _draw(points, before) if mended is None else mended
     return positions
 

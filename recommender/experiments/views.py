@@ -8,11 +8,11 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from recommender.candidates.desk import Desk
 from recommender.engine.trials import Figures
 from recommender.experiments import assigning, plot, reporting, verdicts
 from recommender.experiments.forms import FilesForm, StartForm
 from recommender.experiments.models import Experiment
-from recommender.models import Member
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.running import owed
 from stylespace.core.pages import form_page, page_of, posted, wants_csv
@@ -108,9 +108,11 @@ def from_files(request: Request) -> HttpResponse:
     )
 
 
-def _her_arm(request: Request, member: Member) -> dict[str, Any] | None:
-    own = member.assignments.filter(experiment__ended_at=None).select_related("experiment").first()
-    return {"experiment": own.experiment, "arm": own.experiment.arms[own.arm]} if own else None
+def _her_arm(request: Request, desk: Desk) -> dict[str, Any] | None:
+    if desk.arm is None:
+        return None
+    hers = assigning.running().filter(assignments__member=desk.member).first()
+    return {"experiment": hers, "arm": desk.arm} if hers else None
 
 
 PANEL = Panel("experiments/panel.html", _her_arm, 90, "beside", "member")

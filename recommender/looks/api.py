@@ -10,11 +10,10 @@ from catalog.models import Product
 from catalog.products import in_order, skus_of
 from catalog.taxonomy import index
 from recommender.api.shapes import SENDERS
+from recommender.candidates.desk import Desk
 from recommender.engine.complements.matching import COUNT
 from recommender.looks import comparing, matches, outfits, ready, report
 from recommender.looks.models import Comparison, Outfit
-from recommender.members import events
-from recommender.members.fit import Fit
 from recommender.models import Member
 from stylespace.core.api.routing import STYLISTS, Call, endpoint
 from stylespace.core.api.shapes import name, names, shape
@@ -79,7 +78,7 @@ def complements(call: Call, sku: str) -> Any:
     matcher, taxonomy = matches.current(), index.current()
     if "member" in call.typed:
         member = get_object_or_404(Member, code=call.typed["member"])
-        allowed = matches.shelf_for(matcher, Fit(member, taxonomy), events.history(member).had)
+        allowed = matches.shelf_for(matcher, Desk(member).shelf)
     else:
         allowed = matches.shelf_for(matcher)
     going = matcher.categories(products, allowed)

@@ -1,6 +1,6 @@
 """What goes with a piece or a set, for pages, the API and the `complements` export."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -16,7 +16,6 @@ from catalog.taxonomy.index import Taxonomy
 from catalog.vision import encoding
 from recommender.engine.complements.matching import COUNT, Matcher
 from recommender.looks.ready import LOOKS
-from recommender.members.fit import Fit
 from recommender.space import jobs, stages
 from stylespace.core.bulk import chunks
 from stylespace.core.models import Role
@@ -83,12 +82,9 @@ def goes_with(
     ]
 
 
-def shelf_for(matcher: Matcher, fit: Fit | None = None, had: Iterable[int] = ()) -> np.ndarray:
-    """What is in stock, less what is ruled out for a member and what she has had."""
-    shelf = listing.current().shelf()
-    shelf = fit.mask(shelf) if fit else shelf
-    shelf[list(had)] = False
-    return padded(shelf, len(matcher.category))
+def shelf_for(matcher: Matcher, hers: np.ndarray | None = None) -> np.ndarray:
+    """What is in stock, or one member's part of that."""
+    return padded(listing.current().shelf() if hers is None else hers, len(matcher.category))
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:

@@ -6,12 +6,10 @@ import numpy as np
 
 from catalog.models import Product
 from catalog.taxonomy import index
-from recommender.candidates.desk import picking
+from recommender.candidates.desk import Desk
 from recommender.engine.complements.matching import COUNT, Matcher
 from recommender.looks import matches
-from recommender.members import events
-from recommender.members.fit import Fit
-from recommender.models import Box, BoxItem, Member
+from recommender.models import Box
 from stylespace.core.pages import first_id
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request
@@ -41,20 +39,15 @@ def _for_product(request: Request, product: Product) -> dict[str, Any]:
     return offered(request, matcher, [product.pk], matches.shelf_for(matcher)) | {"piece": product}
 
 
-def _for_member(request: Request, member: Member) -> dict[str, Any] | None:
-    items = list(BoxItem.objects.filter(box__member=member, box__state=Box.State.DRAFT))
-    if not (boxed := [item.product_id for item in items]):
+def _for_member(request: Request, desk: Desk) -> dict[str, Any] | None:
+    if not (desk.items and desk.box and desk.box.state == Box.State.DRAFT):
         return None
-    matcher, fit = matches.current(), Fit(member, index.current())
-    allowed = matches.shelf_for(matcher, fit, events.history(member).had)
-    context = offered(request, matcher, boxed, allowed, each=2)
+    matcher, context = matches.current(), desk.picking(request.user)
+    allowed = matches.shelf_for(matcher, desk.shelf)
+    context |= offered(request, matcher, context["boxed"], allowed, each=2)
     products = [product for group in context["groups"] for product, _ in group.pieces]
-    checks = fit.check(products)
-    context |= picking(member, request.user, None, items)
-    return context | {
-        "member": member,
-        "pieces": [{"product": product, "check": checks[product.pk]} for product in products],
-    }
+    checks = desk.fit.check(products)
+    return context | {"pieces": [{"product": p, "check": checks[p.pk]} for p in products]}
 
 
 ALL = (

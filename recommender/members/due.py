@@ -11,7 +11,7 @@ from recommender.members.events import day_of
 from recommender.models import OPEN, Box, Member
 from stylespace.core import shop
 from stylespace.core.errors import Refused
-from stylespace.core.models import User
+from stylespace.core.models import Shop, User
 from stylespace.core.turns import take_turn
 
 CLAIM = timedelta(minutes=30)
@@ -28,10 +28,8 @@ def due() -> QuerySet[Member]:
     return waiting.order_by("last_box_day", "pk")
 
 
-def is_early(member: Member) -> bool:
-    return member.last_box_day + (member.interval or shop.current().interval) > day_of(
-        timezone.now()
-    )
+def is_early(member: Member, settings: Shop) -> bool:
+    return member.last_box_day + (member.interval or settings.interval) > day_of(timezone.now())
 
 
 def free_for(stylist: User | None) -> Q:

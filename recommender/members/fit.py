@@ -1,6 +1,6 @@
 """Whether a piece suits a member's sizes, budget, exclusions and request."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -36,6 +36,10 @@ class Check:
     def units(self) -> int | None:
         free = [variant.free for variant in self.variants]
         return None if None in free else sum(filter(None, free))
+
+
+def _fits(size: str, hers: set[str] | None) -> bool:
+    return not hers or name_key(size) in {"", *hers, *FITS_ALL}
 
 
 class Fit:
@@ -86,12 +90,6 @@ class Fit:
             allowed &= shop.among(variants.product[hers])
         return shelf & allowed[: len(shelf)]
 
-    def shelf(self, had: Iterable[int]) -> np.ndarray:
-        """What is in stock and not ruled out, less what she has had."""
-        shelf = self.mask(listing.current().shelf())
-        shelf[[pk for pk in had if pk < len(shelf)]] = False
-        return shelf
-
     def likely_checked(self) -> np.ndarray:
         """A quick mask of the pieces that `check` probably does not leave unchecked."""
         shop, variants = listing.current(), stock.options()
@@ -107,13 +105,15 @@ class Fit:
                 likely &= answered | (~np.isin(shop.category, scope) if scope else False)
         return likely
 
-    def objections(self, items: Sequence[BoxItem]) -> dict[int, list[str]]:
+    def objections(
+        self, items: Sequence[BoxItem], checks: dict[int, Check] | None = None
+    ) -> dict[int, list[str]]:
         """By item id: what speaks against sending each boxed piece, as things stand now."""
-        checks, found = self.check([item.product for item in items]), {}
+        checks, found = checks or self.check([item.product for item in items]), {}
         for item in items:
             hers, variant = self.sizes.get(item.product.category_id or 0), item.variant
             said = [reason for reason in checks[item.product_id].ruled_out if reason not in _SHELF]
-            if hers and name_key(item.size) not in {"", *hers, *FITS_ALL}:
+            if not _fits(item.size, hers):
                 said.append(f"Size {item.size} is not hers")
             short = variant is None or (variant.stock is not None and variant.stock < variant.out)
             found[item.pk] = said + [_SHELF[0]] * (
@@ -142,7 +142,7 @@ class Fit:
     def _by_variants(self, product: Product, variants: list[Variant]) -> Check:
         hers, budget = self.sizes.get(product.category_id or 0), self.member.budget
         stocked = [variant for variant in variants if variant.available]
-        fitting = [v for v in stocked if not hers or name_key(v.size) in {"", *hers, *FITS_ALL}]
+        fitting = [v for v in stocked if _fits(v.size, hers)]
         fitting.sort(
             key=lambda v: (
                 not v.size,

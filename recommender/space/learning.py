@@ -11,10 +11,10 @@ from django.utils import timezone
 from recommender.engine import components, style
 from recommender.engine.history import Kind
 from recommender.engine.ranking import evaluation
-from recommender.engine.ranking.behaviour import learn_behaviour
 from recommender.engine.ranking.blend import learn_blend
 from recommender.engine.ranking.confirming import confirm
 from recommender.engine.ranking.inputs import Events
+from recommender.engine.ranking.renumbering import behaviour_by_row, renumbered
 from recommender.members import events as member_events
 from recommender.models import Event, Stage
 from recommender.space import jobs, snapshot, stages, tuning
@@ -60,7 +60,9 @@ def behaviour() -> str:
     size = len(space.catalogue)
     views = np.bincount(events.products[events.kinds == Kind.VIEWED], minlength=size)
     later = (jobs.COMPONENTS, jobs.BLEND, jobs.BACKTEST, jobs.LOOKS)
-    stages.publish(jobs.BEHAVIOUR, {}, later, views=views, **learn_behaviour(events, size))
+    stages.publish(
+        jobs.BEHAVIOUR, {}, later, views=views, **behaviour_by_row(space.catalogue, events)
+    )
     return f"{count_of(len(events), 'event')}."
 
 
@@ -68,13 +70,12 @@ def dimensions() -> str:
     if _still_good(jobs.COMPONENTS, inputs := _inputs(snapshot.current())):
         return UNCHANGED
     events, space = _history()
-    tags, before = space.catalogue.tags, tuning.components()
+    catalogue, events = renumbered(space.catalogue, events)
+    tags, before = catalogue.tags, tuning.components()
     curve = components.curve(tags, space.weights)
     lower, chosen = components.lower_bound(curve), components.choose(curve)
     tried = sorted({lower, chosen, *(point.components for point in curve[-1:])}) if curve else []
-    catalogues = {
-        n: replace(space.catalogue, style=style.place(tags, space.weights, n)) for n in tried
-    }
+    catalogues = {n: replace(catalogue, style=style.place(tags, space.weights, n)) for n in tried}
     chosen, recalls = confirm(catalogues, events, chosen)
     points = [asdict(point) | {"recall": recalls.get(point.components)} for point in curve]
     figures = {
@@ -94,7 +95,7 @@ def blend() -> str:
     if _still_good(jobs.BLEND, inputs := _blend_inputs()):
         return UNCHANGED
     events, space = _history()
-    learned = learn_blend(space.catalogue, events)
+    learned = learn_blend(*renumbered(space.catalogue, events))
     stages.publish(jobs.BLEND, {"inputs": inputs}, **learned)
     return (
         f"Learned from {count_of(len(events), 'event')}." if learned else "Too little history yet."
@@ -106,6 +107,6 @@ def backtest() -> str:
     if not stages.figures(jobs.BACKTEST).get("outdated") and _still_good(jobs.BACKTEST, inputs):
         return UNCHANGED
     events, space = _history()
-    report = evaluation.backtest(space.catalogue, events)
+    report = evaluation.backtest(*renumbered(space.catalogue, events))
     stages.publish(jobs.BACKTEST, report | {"inputs": inputs})
     return f"“auto” is {report['auto']}, on {count_of(report['members'], 'member')}."

@@ -2,11 +2,13 @@
 
 import threading
 from functools import cached_property, lru_cache
+from zlib import crc32
 
 import numpy as np
 
 from catalog.browsing import listing
 from catalog.browsing.listing import padded
+from catalog.models import Product
 from catalog.signals import PRODUCTS
 from recommender.comments.jobs import COUNTING
 from recommender.engine.ranking.inputs import Catalogue
@@ -22,6 +24,14 @@ _NONE = np.zeros(0, np.int64)
 _NOWHERE = np.zeros((0, 1), np.float32)
 _UNTAGGED: stages.Arrays = {"vectors": _NOWHERE, "starts": np.zeros(1, np.int64)}
 _UNTAGGED |= dict.fromkeys(["features", "weights", "columns"], _NONE)
+
+
+def _lots(size: int) -> np.ndarray:
+    """By SKU, so that ties fall the same way in any shop that the products are imported into."""
+    lots = np.full(size, np.nan)
+    for pk, sku in Product.objects.filter(pk__lt=size).values_list("pk", "sku"):
+        lots[pk] = crc32(sku.encode()) / 2**32
+    return lots
 
 
 class Snapshot:
@@ -43,6 +53,7 @@ class Snapshot:
             listed=np.where(shop.listed != 0, shop.listed / 86_400, np.nan),
             offerable=shop.active,
             mentions=Mentions(**loaded[COUNTING] or {}),
+            lots=_lots(shop.size),
         )
         self.auto: str = stages.figures(jobs.BACKTEST).get("auto", Strategy.TASTE_GRAPH)
 
@@ -52,7 +63,8 @@ class Snapshot:
 
     @cached_property
     def similarity(self) -> Similarity:
-        behaviour, pool = self.ranker.behaviour, np.flatnonzero(self.catalogue.offerable)
+        behaviour, order = self.ranker.behaviour, self.catalogue.order
+        pool = order[self.catalogue.offerable[order]]
         pool = pool[np.argsort(-behaviour.popularity[pool], kind="stable")]
         together = behaviour.tables["together"]
         return Similarity(self.catalogue, self.photos, pool, together, behaviour.fans)

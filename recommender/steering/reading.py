@@ -8,14 +8,14 @@ import numpy as np
 from django.db.models import Q
 
 from catalog import phrases
-from catalog.browsing import listing
+from catalog.browsing import listing, searching
 from catalog.models import Product
 from catalog.phrases import Meaning
 from catalog.signals import PRODUCTS, TAGS, TAXONOMY
 from catalog.taxonomy import index
 from recommender.steering import clauses
 from recommender.steering.clauses import Ask, Thing
-from stylespace.core import stamps
+from stylespace.core import bulk, stamps
 from stylespace.core.names import words
 
 MOST_WISHES = 12
@@ -120,8 +120,10 @@ class Reader:
 
     def _find_titled(self, stem: str, meanings: tuple[Meaning, ...]) -> np.ndarray:
         """The pieces whose title or free tags have this word, in this sense."""
-        start = stem.removesuffix("y")  # As in “butterflies”.
-        rows = Product.objects.filter(search__contains=start)
+        start = stem.removesuffix("y") or stem  # As in “butterflies”.
+        ids = searching.current().products_with(start).tolist()
+        few = len(ids) <= bulk.CHUNK
+        rows = Product.objects.filter(Q(pk__in=ids) if few else Q(search__contains=start))
         # A stem has no accents, and the database cannot look past them.
         titled = Q(title__icontains=start) | Q(title__regex=_NOT_ASCII)
         keyed = Q(keywords__key__contains=start) | Q(keywords__key__regex=_NOT_ASCII)

@@ -13,7 +13,7 @@ from catalog.models import Product
 from catalog.products import in_order
 from recommender.boxes import boxes, drafting, suggesting
 from recommender.candidates import files, showings
-from recommender.candidates.desk import Desk, picking
+from recommender.candidates.desk import Desk
 from recommender.candidates.lists import AUTO, COUNT, STRATEGIES
 from recommender.members import due, profiles, taste
 from recommender.models import OPEN, Box, BoxItem, Member
@@ -61,7 +61,7 @@ def draft_all(request: Request) -> HttpResponse:
     return redirect("desk")
 
 
-def _listed(request: Request, member: Member, desk: Desk) -> tuple[dict[int, str], dict[str, Any]]:
+def _listed(request: Request, desk: Desk) -> tuple[dict[int, str], dict[str, Any]]:
     """The products to list, with their reasons, and what the address asked for."""
     query, filters = request.GET, Filters(request.GET)
     strategy = query.get("strategy", "") if query.get("strategy") in STRATEGIES else AUTO
@@ -78,7 +78,7 @@ def _listed(request: Request, member: Member, desk: Desk) -> tuple[dict[int, str
         order = filters.ids()
         return dict.fromkeys(order[suited[order]][:COUNT].tolist(), ""), asked
     candidates = desk.candidates(strategy, adventure / 10, allowed)
-    showings.record(member, candidates, "desk")
+    showings.record(desk.member, candidates, "desk")
     return {c.product: c.reason for c in candidates}, asked | {"candidates": candidates}
 
 
@@ -87,9 +87,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
     member = get_object_or_404(Member.objects.select_related("claimed_by"), pk=pk)
     desk = Desk(member)
     history, taxonomy = desk.history, desk.fit.taxonomy
-    reasons, asked = _listed(request, member, desk)
-    box = boxes.open_box(member)
-    items = list(box.items.all()) if box else []
+    reasons, asked = _listed(request, desk)
     wished = dict.fromkeys(history.wished[:30], "")
     pieces = desk.pieces(wished | reasons)
     if wants_csv(request):
@@ -99,20 +97,21 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
             files.HEADER,
             files.rows_for(member.code, asked.get("candidates", []), skus),
         )
-    context = asked | picking(member, request.user, box, items)
-    context |= {"member": member, "listed": [pieces[pk] for pk in reasons]}
+    context = asked | desk.picking(request.user) | {"listed": [pieces[pk] for pk in reasons]}
     if request.headers.get("HX-Target") == "list":
         return render(request, "recommender/desk_list.html", context)
     seeds, disliked = [pk for pk, _ in history.seeds], sorted(history.disliked)
     pictured = {product.pk: product for product in in_order(seeds[:8] + disliked[:4])}
+    settings = shop.current()
     leans, avoids = taste.in_words(desk.space, history, taxonomy)
-    total = sum(item.price or 0 for item in items)
+    total = sum(item.price or 0 for item in desk.items)
     past = BoxItem.objects.filter(box__member=member, box__shipped_at__isnull=False)
     context |= {
-        "early": context["can_pick"] and due.is_early(member),
-        "box": box,
-        "items": desk.boxed(box) if box else [],
-        "places": range(shop.current().box_size - len(items)),
+        "shop": settings,
+        "early": context["can_pick"] and due.is_early(member, settings),
+        "box": desk.box,
+        "items": desk.boxed(desk.items) if desk.items else [],
+        "places": range(settings.box_size - len(desk.items)),
         "total": total,
         "over": member.budget is not None and total > member.budget,
         "wished": [pieces[pk] for pk in wished],
@@ -132,7 +131,7 @@ def member_desk(request: Request, pk: int) -> HttpResponseBase:
         "past": past.select_related("box", "product").order_by("-box_id", "position", "pk")[:12],
         "strategies": STRATEGIES,
         "arm": desk.arm,
-        "panels": panels.render_all(request, member, "member"),
+        "panels": panels.render_all(request, desk, "member"),
     }
     return render(request, "recommender/member.html", context)
 

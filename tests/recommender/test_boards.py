@@ -14,6 +14,7 @@ from PIL import Image
 from recommender.boards import photos
 from recommender.boards.matches import Board
 from recommender.boards.models import NEAR, BoardPhoto, BoardPiece
+from recommender.candidates.desk import Desk
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.looks.models import Outfit
 from recommender.models import Event
@@ -108,7 +109,7 @@ def test_her_taste_orders_the_matches_and_a_photo_scores_its_best_piece():
     did("band,loved")
     mixed = pin("red", {"cuff": 0.8, "ring": 0.75}, {"pin": 0.4})
     even = pin("blue", {"chain": 0.6})
-    board = Board(member())
+    board = Board(Desk(member()))
     scores = {match.product: match.score for match in board.matches()}
     assert next(iter(scores)) == product("ring").pk
     assert board.of_photo(mixed).score == max(scores.values()) > board.of_photo(even).score

@@ -292,3 +292,12 @@ def test_newcomers_get_different_boxes_that_lean_on_deep_stock_and_keep_to_a_req
     assert "cuff" in sent[0]
     assert len(set(pieces)) >= 15
     assert sum(min(units(sku))[0] == 1 for sku in pieces) <= 3
+
+
+def test_her_page_reads_her_events_and_her_box_once(sam, stylist, django_assert_max_num_queries):
+    suggesting.suggest(member(), sam)
+    stylist.get(page := member().get_absolute_url())
+    with django_assert_max_num_queries(42) as asked:
+        assert "Goes with her box" in stylist.get(page).text
+    for table in ("event", "box"):
+        assert sum(f'FROM "recommender_{table}" WHERE' in q["sql"] for q in asked) == 1

@@ -1,9 +1,11 @@
 import pytest
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 from recommender.candidates.lists import STRATEGIES
 from recommender.engine import style
 from recommender.models import Member, Stage
+from recommender.space import jobs
 from stylespace.core import tokens
 from stylespace.core.errors import Refused
 from stylespace.core.jobs.running import finish_owed
@@ -135,3 +137,20 @@ def test_an_event_takes_its_time_from_a_column_of_its_own(shop):
     load("events", "member,sku,kind,date,time\nm,g0,liked,2026-05-01,15:00\n")
     assert export("events", "at") == [("2026-05-01T15:00:00Z",)]
     assert "year first or last" in problems("events", "member,sku,kind,at\nm,g0,liked,26-01-15")[0]
+
+
+def test_the_lists_owe_nothing_to_the_order_in_which_a_shop_was_loaded():
+    rows = [f"{look}{n},Piece,{tags}" for look, tags in LOOKS.items() for n in range(20)]
+    liked = [f"m{n % 7},{row.partition(',')[0]},liked" for n, row in enumerate(rows[::2])]
+    found = []
+    for step in (1, -1):
+        with transaction.atomic():
+            load("products", "sku,title,tags\n" + "\n".join(rows[::step]))
+            load("members", "member\n" + "\n".join([f"m{n}" for n in range(8)][::step]))
+            events(*liked)
+            finish_owed(only=jobs.FOR_LISTS)
+            found.append(
+                export("recommendations", "member", "sku") + export("similar", "similar_sku")
+            )
+            transaction.set_rollback(True)
+    assert found[0] == found[1]

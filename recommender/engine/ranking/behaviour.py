@@ -13,12 +13,17 @@ from recommender.engine.ranking.opinions import numbered, opinions
 TABLES = ("together", "walk", "next", "regression", "lasting")
 
 
-def learn_behaviour(events: Events, products: int) -> Arrays:
+def learn_behaviour(events: Events, products: int, rows: np.ndarray | None = None) -> Arrays:
+    """With `rows`, the result's row i is what was learned of the events' product `rows[i]`."""
     held = opinions(numbered(events))
     now, unit = float(events.days.max()) if len(events) else np.nan, pace(events.days)
     tables, taste, ahead = learn_links(held, products, now, unit)
     arrays = learn_demand(events, held, products, now, unit)
-    arrays |= {"now": np.array(now), "pace": np.array(unit), "taste": taste, "ahead": ahead}
+    arrays |= {"taste": taste, "ahead": ahead}
+    if rows is not None:
+        arrays = {name: own[rows] for name, own in arrays.items()}
+        tables = {name: own[rows][:, rows].sorted_indices() for name, own in tables.items()}
+    arrays |= {"now": np.array(now), "pace": np.array(unit)}
     for name, table in tables.items():
         arrays[f"{name}_values"] = table.data
         arrays[f"{name}_columns"] = table.indices.astype(np.int32, copy=False)

@@ -22,6 +22,8 @@ class Catalogue:
     listed: np.ndarray  # Days since the epoch; NaN if unknown.
     offerable: np.ndarray
     mentions: Mentions = field(default_factory=Mentions)
+    # From 0 to 1, to settle ties. A product keeps its lot in whatever row it is; NaN is no product.
+    lots: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.offerable)
@@ -29,6 +31,13 @@ class Catalogue:
     @cached_property
     def tagged(self) -> np.ndarray:
         return np.asarray(self.style.any(axis=1))
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The products' rows, by their lots."""
+        if self.lots is None:
+            return np.arange(len(self))
+        return np.argsort(self.lots, kind="stable")[: np.isfinite(self.lots).sum()]
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,8 @@ class Ranker:
         self._explainer = Explainer(catalogue, self.behaviour, self.new)
         # Far above rounding errors, so equal products keep one order in every batch size.
         golden = np.arange(len(catalogue)) * (5**0.5 - 1) / 2 % 1
-        self._ties = (TIE_BREAK * golden).astype(np.float32)
+        lots = golden if catalogue.lots is None else np.nan_to_num(catalogue.lots)
+        self._ties = (TIE_BREAK * lots).astype(np.float32)
 
     @cached_property
     def _features(self) -> Features:

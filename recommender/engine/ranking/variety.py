@@ -48,9 +48,10 @@ def arrange(
 
 def spares(catalogue: Catalogue, fame: np.ndarray) -> np.ndarray:
     """Popular products unlike each other, to break a run when her best are all alike."""
-    rows = np.flatnonzero(catalogue.offerable)
+    rows = catalogue.order[catalogue.offerable[catalogue.order]]
     rows = rows[np.argsort(-fame[rows], kind="stable")]
     pool = np.union1d(rows[:SPARE_POOL], rows[:: max(len(rows) // SPARE_POOL, 1)])
+    pool = catalogue.order[np.isin(catalogue.order, pool)]
     alike = within(catalogue, pool[None], pool[None])[0].clip(0)
     worth, nearest, order = fame[pool] / 2, np.zeros(len(pool)), []
     for _ in range(min(SPARES, len(pool))):

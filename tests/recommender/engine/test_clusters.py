@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
-from recommender.engine import clusters
+from recommender.engine import clusters, hierarchy
 
 
 def planted(products, styles, noise=0.1):
@@ -23,7 +23,7 @@ def planted(products, styles, noise=0.1):
 @pytest.mark.parametrize("styles", [2, 5, 12])
 def test_planted_styles_are_counted_and_found(styles):
     vectors, truth = planted(600, styles)
-    tree = clusters.tree(vectors)
+    tree = hierarchy.tree(vectors)
     assert clusters.suggest_count(tree) == styles
     assert adjusted_rand_score(truth, clusters.cut(tree, styles)) == 1
 
@@ -31,7 +31,7 @@ def test_planted_styles_are_counted_and_found(styles):
 def test_a_small_tree_is_scipys_ward():
     vectors = planted(80, 4, noise=0.4)[0]
     expected = linkage(vectors, "ward")[:, 2]
-    np.testing.assert_allclose(clusters.tree(vectors)["heights"], expected, rtol=1e-4)
+    np.testing.assert_allclose(hierarchy.tree(vectors)["heights"], expected, rtol=1e-4)
 
 
 @settings(max_examples=60, deadline=None)
@@ -39,7 +39,7 @@ def test_a_small_tree_is_scipys_ward():
 def test_a_cut_has_the_count_asked_for_where_products_differ_enough(products, count, seed):
     random = np.random.default_rng(seed)
     vectors = random.integers(0, 2, (products, 3)).astype(np.float32)
-    tree = clusters.tree(vectors[1:], np.arange(1, products), clusters.tree(vectors))
+    tree = hierarchy.tree(vectors[1:], np.arange(1, products), hierarchy.tree(vectors))
     vectors = vectors[1:]
     labels, placed = clusters.cut(tree, count), vectors.any(axis=1)
     expected = list(range(min(count, len(np.unique(vectors[placed], axis=0)))))
@@ -53,10 +53,10 @@ def test_a_cut_has_the_count_asked_for_where_products_differ_enough(products, co
 
 def test_clusters_survive_a_few_changes_and_new_coordinates(tmp_path):
     vectors = planted(620, 6, noise=0.35)[0]
-    np.savez(tmp_path / "tree.npz", **clusters.tree(vectors[:600]))
+    np.savez(tmp_path / "tree.npz", **hierarchy.tree(vectors[:600]))
     old = dict(np.load(tmp_path / "tree.npz"))
     turn = np.linalg.qr(np.random.default_rng(1).normal(size=(20, 20)))[0]
-    new = clusters.tree(vectors[10:] @ turn, np.arange(10, 620), old)
+    new = hierarchy.tree(vectors[10:] @ turn, np.arange(10, 620), old)
     for count in (4, 9, 30):
         assert (
             adjusted_rand_score(clusters.cut(old, count)[10:], clusters.cut(new, count)[:590])
@@ -67,21 +67,21 @@ def test_clusters_survive_a_few_changes_and_new_coordinates(tmp_path):
 
 def test_an_edited_product_changes_cluster():
     vectors = planted(300, 5)[0]
-    old = clusters.tree(vectors)
+    old = hierarchy.tree(vectors)
     vectors[0] = vectors[1]
-    labels = clusters.cut(clusters.tree(vectors, previous=old), 5)
+    labels = clusters.cut(hierarchy.tree(vectors, previous=old), 5)
     assert labels[0] == labels[1] != labels[5]
 
 
 def test_a_new_kind_of_product_gets_a_cluster():
     vectors, truth = planted(600, 6)
     ids = np.flatnonzero(truth < 5)
-    tree = clusters.tree(vectors, previous=clusters.tree(vectors[ids], ids))
+    tree = hierarchy.tree(vectors, previous=hierarchy.tree(vectors[ids], ids))
     assert adjusted_rand_score(truth, clusters.cut(tree, 6)) == 1
 
 
 def test_the_dendrogram_joins_the_closest_clusters_lowest():
-    tree = clusters.tree(np.array([[1, 0], [0, 1], [0.8, 0.6]]))
+    tree = hierarchy.tree(np.array([[1, 0], [0, 1], [0.8, 0.6]]))
     drawing = clusters.dendrogram(tree, 3, labels=np.array([7, 8, 9]))
     bars = drawing.segments[drawing.segments[:, 0] != drawing.segments[:, 2]]
     lowest = bars[bars[:, 1].argmin()]

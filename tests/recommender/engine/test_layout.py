@@ -44,9 +44,10 @@ def test_only_new_and_edited_products_move(drawn):
     assert np.linalg.norm(positions[:2] - drawn[[2, 1]], axis=1).max() < 0.25
 
 
-def test_a_redrawn_map_does_not_flip(drawn):
+def test_a_redrawn_map_does_not_flip(drawn, monkeypatch):
+    monkeypatch.setattr(layout, "MOST_CHANGED", -1)
     mirrored = drawn * [-1, 1]
-    positions = layout.flatten(VECTORS, mirrored, redraw=True)
+    positions = layout.flatten(VECTORS, mirrored)
     assert np.linalg.norm(positions - mirrored, axis=1).mean() < 0.3
 
 
