@@ -1,6 +1,7 @@
 """Every page, endpoint, job and command as the shop grows: python -m benchmarks.everything."""
 
 import argparse
+import csv
 import json
 import os
 import secrets
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -89,15 +91,24 @@ def writes(admin, pages):
 
 
 def while_busy(admin, pages, working):
-    """The slowest page's median, beside its own at rest."""
-    times = {pattern: [] for pattern in BUSY}
+    """Of the page that is slowed the most: its median, its median at rest, and its address."""
+    times = {pattern: [] for pattern in BUSY if pattern in pages}
     deadline = time.monotonic() + 30
     while working() and time.monotonic() < deadline:
         for pattern, own in times.items():
             path = pages[pattern]["paths"][len(own) % TIMES]
             own.append(milliseconds(lambda path: admin.request("GET", path), [path])[0])
         time.sleep(0.2)
-    return max((np.median(own) / pages[p]["p50"], p) for p, own in times.items() if own)
+    found = ((np.median(own), pages[p]["p50"], p) for p, own in times.items() if own)
+    return max(found, key=lambda row: row[0] / row[1], default=None)
+
+
+def renamed(export, file):
+    """Its first 20,000 rows, as those of other members or products. False if it has none."""
+    with export.open(newline="") as source, file.open("w", newline="") as target:
+        header, *rows = islice(csv.reader(source), 20_001)
+        csv.writer(target).writerows([header, *([f"new-{row[0]}", *row[1:]] for row in rows)])
+    return bool(rows)
 
 
 def jobs_and_commands(shop, scratch):
@@ -140,12 +151,16 @@ def measure(shop, scratch, only_pages):
         admin.request("POST", f"/api/v1/jobs/{job}/run/")
     slower = {"a rebuild": while_busy(admin, pages, owed)}
     eventually(lambda: not owed(), 1800, 1)
-    if len(changed := (scratch / "events.csv").read_text().replace("\nM", "\nN")) > 100:
-        (scratch / "new.csv").write_text(changed[: changed.rindex("\n", 0, 10**7)])
-        importing = shop.start("import", "events", scratch / "new.csv", "--skip-invalid")
-        slower["an import"] = while_busy(admin, pages, lambda: importing.poll() is None)
-    if pages.keys() >= {"/api/v1/members/<path:member>/"}:
+    if "/api/v1/members/<path:member>/" in pages:
         rows |= writes(admin, pages)
+    for kind in ("events", "products"):
+        eventually(lambda: not owed(), 1800, 1)
+        if renamed(scratch / f"{kind}.csv", scratch / "new.csv"):
+            importing = shop.start("import", kind, scratch / "new.csv", "--skip-invalid")
+            slower[f"an import of {kind}"] = while_busy(
+                admin, pages, lambda importing=importing: importing.poll() is None
+            )
+            importing.wait()
     return rows | {f"GET {pattern}": page for pattern, page in pages.items()}, slower
 
 
@@ -160,8 +175,8 @@ def measured(name, fill, kept, only_pages):
         shutil.copytree(made.folder, Path(folder, "shop"))
         with RealShop(Path(folder, "shop")) as shop:
             rows, slower = measure(shop, Path(folder), only_pages)
-    for during, (ratio, page) in slower.items():
-        print(f"{name}: during {during}, at most {ratio:.1f} times as slow ({page})", flush=True)
+    for during, (busy, rest, page) in ((k, v) for k, v in slower.items() if v):
+        print(f"{name}: during {during}, {page} is {busy / rest:.1f} times as slow ({busy:.0f} ms)")
     return rows
 
 

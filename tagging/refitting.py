@@ -74,17 +74,16 @@ def _revise(attribute: int, derived: dict[int, Given]) -> int:
             differing.remove(product)
             if abs(old.confidence - new.confidence) >= 0.001:
                 drifted[new.confidence].append(pk)  # A new vote replaces the row, and so this id.
-    for batch in bulk.chunks(drifted.items(), 50):
+    for batch in bulk.paced(bulk.chunks(drifted.items(), 50)):
         with transaction.atomic():
             for confidence, ids in batch:
                 for chunk in bulk.chunks(ids):
                     Answer.objects.filter(pk__in=chunk).update(confidence=confidence)
-    for products in bulk.chunks(sorted(differing), 500):
+    for products in bulk.paced(bulk.chunks(sorted(differing), 500)):
         with transaction.atomic():
             take_turn()
             consensus.update([(product, attribute) for product in products])
             planning.plan(products)
-        bulk.let_others_write()
     return len(differing)
 
 

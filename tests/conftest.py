@@ -21,7 +21,8 @@ def pytest_collection_modifyitems(items):
     """On PostgreSQL, leaves out what would only be the same again, and the models."""
     if "TEST_DATABASE_URL" in os.environ:
         slow = {"new_page", "vision", "sentence_model", "site"}
-        items[:] = [t for t in items if "db" in t.fixturenames and slow.isdisjoint(t.fixturenames)]
+        stored = [t for t in items if "db" in t.fixturenames or t.get_closest_marker("django_db")]
+        items[:] = [t for t in stored if slow.isdisjoint(t.fixturenames)]
 
 
 def need(program):

@@ -1,5 +1,6 @@
 """Keeps the index of open questions in step with votes, products, campaigns and the taxonomy."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,6 +12,7 @@ from stylespace.core import bulk
 from stylespace.core.fields import unpack
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import SLOW, JobKind, Progress
+from stylespace.core.plurals import HAS, count_of
 from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging.models import Reason, Task
@@ -82,14 +84,14 @@ def ask(**_: Any) -> None:
 
 def _plan_everything(progress: Progress) -> str:
     everything = list(Product.objects.order_by("pk").values_list("pk", flat=True))
-    for number, products in enumerate(bulk.chunks(everything, 500)):
-        if any(_differences(products)):  # Looked at first without a lock, since most are right.
-            with transaction.atomic():
-                take_turn()
-                plan(products)
-                progress(500 * number, len(everything))
-            bulk.let_others_write()
-    return f"{Task.objects.values('product').distinct().count():,} products have open questions."
+    # Looked at first without a lock, since most are right.
+    wrong = (some for some in bulk.chunks(everything, 500) if any(_differences(some)))
+    for products in bulk.paced(wrong):
+        with transaction.atomic():
+            take_turn()
+            plan(products)
+            progress(bisect(everything, products[0]), len(everything))
+    return f"{count_of(Task.objects.values('product').distinct().count(), 'product', HAS)} open questions."
 
 
 JOB = JobKind(JOB_NAME, "Tagging queue", SLOW, _plan_everything, quiet=0.2, patience=20)

@@ -61,7 +61,7 @@ def change(admin, tagged):
 
 def test_a_merge_turns_a_dispute_into_agreement(change):
     assert review.waiting()
-    assert change("merge", "Metal", "Gilt", to=value("Metal", "Gold").pk).votes == 2
+    assert change("merge", "Metal", "Gilt", to=value("Metal", "Gold").pk)[0] == 2
     assert all("Metal: Gold" in tags_of(sku) for sku in "ABC")
     assert review.waiting() == []
     assert value("Metal", "Gold").synonyms == ["Gilt"]
