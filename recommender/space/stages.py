@@ -36,7 +36,8 @@ def publish(
 ) -> None:
     """`later` are the jobs that build on it. They are owed from the moment that it is there."""
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
+    # Before NumPy 2.2, `allow_pickle` would be stored as one more array. Loading refuses pickles.
+    np.savez(buffer, **arrays)  # type: ignore[arg-type]
     data = buffer.getvalue()
     path = f"snapshots/{name}-{secrets.token_hex(8)}{_ending(data)}"
     file = default_storage.save(path, ContentFile(data))

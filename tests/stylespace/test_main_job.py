@@ -68,7 +68,7 @@ def test_an_import_and_a_tag_change_a_members_candidates(either_shop, new_page):
     stylist.get_by_role("link", name="m1").click()
     candidates = stylist.locator("#candidates .tile")
     expect(candidates).to_have_count(40)
-    expect(stylist.locator("#candidates")).not_to_contain_text("Piece 59")
+    expect(stylist.locator("#candidates")).not_to_contain_text("she loved: chevron")
 
     tag_as_chevron(tagger, "Chevron Cuff")
     tag_as_chevron(tagger, "Piece 59")
