@@ -91,7 +91,8 @@ def _plan_everything(progress: Progress) -> str:
             take_turn()
             plan(products)
             progress(bisect(everything, products[0]), len(everything))
-    return f"{count_of(Task.objects.values('product').distinct().count(), 'product', HAS)} open questions."
+    waiting = Task.objects.values("product").distinct().count()
+    return f"{count_of(waiting, 'product', HAS)} open questions."
 
 
 JOB = JobKind(JOB_NAME, "Tagging queue", SLOW, _plan_everything, quiet=0.2, patience=20)
