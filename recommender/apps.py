@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.core.signals import request_finished
 
 SUBJECTS = ("looks", "boards", "comments", "experiments")  # Each has its own models and wiring.
 
@@ -19,7 +20,7 @@ class RecommenderConfig(AppConfig):
         from catalog import signals
         from recommender.boxes import boxes, drafting
         from recommender.candidates import files as candidate_files
-        from recommender.candidates import outcomes
+        from recommender.candidates import outcomes, showings
         from recommender.members import comments
         from recommender.members import files as member_files
         from recommender.space import clusters, jobs, similar
@@ -32,6 +33,7 @@ class RecommenderConfig(AppConfig):
         signals.changed.connect(jobs.on_tags_changed)
         signals.products_saved.connect(jobs.on_products_saved)
         signals.photos_encoded.connect(jobs.on_photos_encoded)
+        request_finished.connect(showings.on_request_finished)
         kinds.register(*member_files.KINDS, candidate_files.EXPORT, similar.EXPORT, clusters.EXPORT)
         kinds.register(comments.IMPORT, comments.EXPORT)
         panels.register(similar.PANEL)

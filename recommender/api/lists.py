@@ -61,7 +61,10 @@ def recommendations(call: Call, member: str) -> Any:
     """Her 40 candidates, the best first. In an experiment, her arm overrides the parameters."""
     desk = Desk(hers := get_object_or_404(Member, code=member))
     found = desk.candidates(call.typed["strategy"], float(call.typed["adventure"]))
-    showings.record(hers, found, "api" if Role.STOREFRONT in roles_of(call.request) else "desk")
+    if Role.STOREFRONT in roles_of(call.request):
+        showings.record_once_sent(hers, found, "api")
+    else:  # Her program may box a piece at once, which looks up its rank.
+        showings.record(hers, found, "desk")
     products = in_order([candidate.product for candidate in found])
     return _ranked([(p, c.score, c.reason) for p, c in zip(products, found, strict=True)], desk.fit)
 

@@ -88,12 +88,9 @@ def shortlist(
     wishes = [pk for pk in history.wished if pk not in history.had][:WISHES]
     fit = Fit(member, index.current())
     if member.excluded_values or not member.sizes:  # Unchecked pieces must not crowd out the rest.
-        likely = fit.likely_checked()
-        if (
-            sum(likely[c.product] for c in candidates if c.product < len(likely))
-            < len(candidates) / 2
-        ):
-            [candidates] = candidates_for([member], among=likely)
+        listed = [candidate.product for candidate in candidates]
+        if fit.likely_checked(listed).take(listed, mode="clip").sum() < len(listed) / 2:
+            [candidates] = candidates_for([member], among=fit.likely_checked())
     candidates = _with_range(member, candidates, space.listing.category, places + len(items))
     wished = {pk: WISHED - at / 1000 for at, pk in enumerate(wishes)}
     worth = {c.product: c.score for c in candidates} | wished

@@ -1,7 +1,9 @@
 """A record of what was recommended to whom, at the moment it was shown."""
 
+import threading
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db import OperationalError, connection
 from django.utils import timezone
@@ -12,6 +14,8 @@ from stylespace.core.outages import is_outage
 
 SAME_VISIT = timedelta(minutes=30)
 STANDS = timedelta(hours=24)
+
+_request = threading.local()
 
 
 def record(member: Member, candidates: Sequence[Candidate], surface: str) -> None:
@@ -26,6 +30,16 @@ def record(member: Member, candidates: Sequence[Candidate], surface: str) -> Non
         except OperationalError as error:  # On a full disk her list is still worth showing.
             if connection.in_atomic_block or not is_outage(error):
                 raise
+
+
+def record_once_sent(member: Member, candidates: Sequence[Candidate], surface: str) -> None:
+    """After this request's response has gone, since a write waits its turn behind any import."""
+    _request.shown = member, candidates, surface
+
+
+def on_request_finished(**_: Any) -> None:
+    if shown := vars(_request).pop("shown", None):
+        record(*shown)
 
 
 def place_of(member: Member, product: int) -> tuple[int | None, str]:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
+from django.db.models import Q
 
 from catalog import stock, tags
 from catalog.browsing import listing
@@ -90,16 +91,20 @@ class Fit:
             allowed &= shop.among(variants.product[hers])
         return shelf & allowed[: len(shelf)]
 
-    def likely_checked(self) -> np.ndarray:
-        """A quick mask of the pieces that `check` probably does not leave unchecked."""
+    def likely_checked(self, only: Sequence[int] | None = None) -> np.ndarray:
+        """A quick mask of the pieces that `check` probably does not leave unchecked.
+
+        With `only`, it holds for those products alone.
+        """
+        some = Q() if only is None else Q(product__in=only)
         shop, variants = listing.current(), stock.options()
         plain = np.isin(variants.size, [variants.codes.get(size, 0) for size in ("", *FITS_ALL)])
         likely = shop.among(variants.product[plain]) | np.isin(shop.category, list(self.sizes))
         for attribute in {self.taxonomy.all_values[pk].attribute for pk in self.values}:
             answered = shop.found(
-                Answer.objects.filter(attribute=attribute, disputed=False), "product"
+                Answer.objects.filter(some, attribute=attribute, disputed=False), "product"
             )
-            answered |= shop.found(Tag.objects.filter(value__attribute=attribute), "product")
+            answered |= shop.found(Tag.objects.filter(some, value__attribute=attribute), "product")
             scope = list(self.taxonomy.scope(attribute))
             if not attribute.parent_id:
                 likely &= answered | (~np.isin(shop.category, scope) if scope else False)

@@ -2,24 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
-from django.db.models import Q
 
 from catalog import phrases
-from catalog.browsing import listing, searching
-from catalog.models import Product
+from catalog.browsing import listing
 from catalog.phrases import Meaning
 from catalog.signals import PRODUCTS, TAGS, TAXONOMY
 from catalog.taxonomy import index
-from recommender.steering import clauses
+from recommender.steering import clauses, titles
 from recommender.steering.clauses import Ask, Thing
-from stylespace.core import bulk, stamps
+from stylespace.core import stamps
 from stylespace.core.names import words
 
 MOST_WISHES = 12
-_NOT_ASCII = "[^ -~]"
 _AMOUNT = r"(?<![\d.,])(\d{1,6}(?:[.,]\d\d)?)(?![.,]?\d)"
 _MONEY = rf"(?:[$€£]\s?{_AMOUNT}|{_AMOUNT}\s?(?:[$€£]|dollars|bucks|euros?|pounds))"
 _CEILING = re.compile(
@@ -58,7 +55,7 @@ class Reader:
         self.phrases = phrases.current()
         self.read = lru_cache(maxsize=200)(self._read)
         self._tagged = lru_cache(maxsize=200)(self._find_tagged)
-        self._titled = lru_cache(maxsize=500)(self._find_titled)
+        self._titled = titles.finder(self.phrases, self.shop)
 
     def _read(self, note: str) -> list[Wish]:
         found: dict[str, Wish] = {}
@@ -117,29 +114,6 @@ class Reader:
         pieces = shop.among(products[np.isin(values, wanted)]) | np.isin(shop.category, categories)
         answered = shop.among(products[np.isin(values, siblings)])
         return pieces, answered | ((shop.category > 0) & bool(categories))
-
-    def _find_titled(self, stem: str, meanings: tuple[Meaning, ...]) -> np.ndarray:
-        """The pieces whose title or free tags have this word, in this sense."""
-        start = stem.removesuffix("y") or stem  # As in “butterflies”.
-        ids = searching.current().products_with(start).tolist()
-        few = len(ids) <= bulk.CHUNK
-        rows = Product.objects.filter(Q(pk__in=ids) if few else Q(search__contains=start))
-        # A stem has no accents, and the database cannot look past them.
-        titled = Q(title__icontains=start) | Q(title__regex=_NOT_ASCII)
-        keyed = Q(keywords__key__contains=start) | Q(keywords__key__regex=_NOT_ASCII)
-        named = [
-            *rows.filter(titled).values_list("pk", "title"),
-            *rows.filter(keyed).values_list("pk", "keywords__name"),
-        ]
-
-        @cache
-        def says_so(text: str) -> bool:
-            return start in " ".join(words(text)) and any(
-                not m.denied and (set(m.meanings) & set(meanings) or phrases.stem(m.words) == stem)
-                for m in self.phrases.find(text, every_word=not meanings)
-            )
-
-        return self.shop.among(np.array([pk for pk, text in named if says_so(text)], np.int64))
 
 
 @lru_cache(maxsize=1)

@@ -78,7 +78,7 @@ def _listed(request: Request, desk: Desk) -> tuple[dict[int, str], dict[str, Any
         order = filters.ids()
         return dict.fromkeys(order[suited[order]][:COUNT].tolist(), ""), asked
     candidates = desk.candidates(strategy, adventure / 10, allowed)
-    showings.record(desk.member, candidates, "desk")
+    showings.record_once_sent(desk.member, candidates, "desk")
     return {c.product: c.reason for c in candidates}, asked | {"candidates": candidates}
 
 

@@ -16,7 +16,7 @@ function hold(event) {
 }
 
 function loaded() {
-  loading = false;
+  loading = document.body.ariaBusy = false;
   if (note()) note().value = sessionStorage.getItem(note().dataset.note) ?? note().value;
   // They were meant for what would have come next.
   if (document.querySelector("main > .notice.error")) waiting.length = 0;
@@ -51,7 +51,7 @@ addEventListener("submit", (event) => {
   if (event.defaultPrevented || !event.target.matches("main:has([data-desk]) [method=post]")) return;
   event.preventDefault();
   if (loading) return;
-  loading = true;
+  loading = document.body.ariaBusy = true;
   send(event.target, event.submitter)
     .catch(() => document.dispatchEvent(new Event("htmx:sendError")))
     .finally(loaded);

@@ -32,7 +32,7 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
         for n in range(90)
     )
     real_shop.load("products", "sku,title,category,tags,price,stock\n" + "\n".join(rows))
-    real_shop.load("members", "member,name\nm,Ada\n")
+    real_shop.load("members", "member,name,budget\nm,Ada,\nb,Bo,1\n")
     real_shop.run("rebuild")
     real_shop.python("from stylespace.core import people; people.invite('sam', ['stylist'])")
     real_shop.serve()
@@ -70,6 +70,11 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
     ]
     page.get_by_label("Category").select_option(label="Earrings")
     expect(page.locator("#candidates .tile")).to_have_count(29)
+
+    page.goto(page.url.partition("/members/")[0] + "/members/2/")
+    page.keyboard.type("sn")
+    expect(page.get_by_text("Nothing more can be boxed")).to_be_visible()
+    expect(page.get_by_role("heading", name="Bo", exact=True)).to_be_visible()
 
 
 def test_twenty_stylists_racing_for_scarce_stock_never_oversell(either_shop):

@@ -41,7 +41,7 @@ class Opinions(NamedTuple):
 def opinions(events: Events) -> Opinions:
     """Members must be numbered from 0. A dislike undoes all before it; an unwish, the wish."""
     if not len(events):
-        none = events.products
+        none = np.zeros(0, np.int32)
         return Opinions(none, none, np.zeros(0, np.float32), events.days, events.days)
     keys = events.members.astype(np.int64) * (events.products.max() + 1) + events.products
     order = np.argsort(keys, kind="stable")
