@@ -1,6 +1,7 @@
 """Units on the shelf: those owned, less those that are reserved or with members."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from django.db.models import F, Q
@@ -61,13 +62,14 @@ class Options:
 
 @stamps.kept_until_renewed(PRODUCTS)
 def options() -> Options:
-    price, codes = Coalesce("price", "product__price"), {"": 0}
+    price, codes = Coalesce(bulk.hundredths(Coalesce("price", "product__price")), 0), {"": 0}
     rows = Variant.objects.values_list("pk", "product", "size", "colour", price)
 
+    @cache
     def code(option: str) -> int:
         return codes.setdefault(name_key(option), len(codes))
 
-    coded = [(*row[:2], code(row[2]), code(row[3]), 100 * (row[4] or 0)) for row in rows]
+    coded = [(pk, of, code(size), code(colour), cents) for pk, of, size, colour, cents in rows]
     ids, product, size, colour, cents = np.array(coded, np.int64).reshape(-1, 5).T
     return Options(ids, product, size, colour, cents, codes)
 

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from django.db.models import BigIntegerField, Case, F, QuerySet, When
-from django.db.models.functions import Cast, Coalesce, Lower, Round
+from django.db.models import Case, F, QuerySet, When
+from django.db.models.functions import Coalesce, Lower
 
 from catalog.models import Product, Tag
 from catalog.signals import PRODUCTS, STOCK, TAGS
@@ -32,7 +32,7 @@ class Listing:
             "pk",
             Case(*(When(status=status, then=at) for at, status in enumerate(STATUSES))),
             Coalesce("category", NO_CATEGORY),
-            Coalesce(Cast(Round(F("price") * 100), BigIntegerField()), NO_PRICE),
+            Coalesce(bulk.hundredths(F("price")), NO_PRICE),
             Coalesce(bulk.Seconds("listed_at"), 0),
         )
         self.size = int(ids.max(initial=0)) + 1

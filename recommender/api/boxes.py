@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
-from rest_framework.response import Response
 
 from catalog.files.skus import find_one
 from catalog.models import Product
@@ -86,11 +85,11 @@ def every(call: Call) -> Any:
     return found.prefetch_related("member", "items__product").order_by("-pk")
 
 
-@endpoint(STYLISTS, takes=Passing, file="application/json")
-def next_member(call: Call) -> Response:
+@endpoint(STYLISTS, takes=Passing, gives=Profile, or_nothing=True)
+def next_member(call: Call) -> Any:
     """Claims whoever is next in the queue, if anyone is."""
     member = due.claim_next(call.user, Member.objects.filter(code=call.typed.get("after")).first())
-    return Response(Profile(spelled([member])[0]).data) if member else Response(status=204)
+    return spelled([member])[0] if member else None
 
 
 @endpoint(STYLISTS)

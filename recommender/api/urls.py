@@ -1,40 +1,22 @@
 """Addresses of the API for members and boxes."""
 
-from django.urls import URLPattern
-from drf_spectacular.utils import extend_schema, extend_schema_view
-
 from recommender.api import boxes, events, lists, members
-from stylespace.core.api.routing import Endpoint, route
-from stylespace.core.api.shapes import Shape
-
-
-def _unpaged(address: str, get: Endpoint) -> URLPattern:
-    """It gives a bare list, which the schema would otherwise describe as a page."""
-    made = route(address, get=get)
-    vars(made.callback)["cls"].pagination_class = None
-    return made
-
-
-def _or_nothing(address: str, post: Endpoint, gives: Shape) -> URLPattern:
-    made, answers = route(address, post=post), extend_schema(responses={200: gives, 204: None})
-    extend_schema_view(post=answers)(vars(made.callback)["cls"])
-    return made
-
+from stylespace.core.api.routing import route
 
 urlpatterns = [
     # Where the storefront may only send, the read is last, so other methods are closed to it.
     route("members/", post=members.save, get=members.every),
-    _unpaged("members/<path:member>/recommendations/", get=lists.recommendations),
+    route("members/<path:member>/recommendations/", get=lists.recommendations),
     route("members/<path:member>/wishes/<path:sku>/", put=events.wish, delete=events.unwish),
     route("members/<path:member>/notes/", get=members.notes, post=members.add_note),
     route("members/<path:member>/data/", get=members.her_data, delete=members.erase),
     route("members/<path:member>/claim/", put=boxes.claim, delete=boxes.release),
     route("members/<path:member>/draft/", post=boxes.draft),
     route("members/<path:member>/", get=members.one),
-    _unpaged("products/<path:sku>/similar/", get=lists.similar),
+    route("products/<path:sku>/similar/", get=lists.similar),
     route("events/", post=events.record, get=events.every),
     route("comments/", post=events.add_comments, get=events.every_comment),
-    _or_nothing("desk/next/", post=boxes.next_member, gives=members.Profile),
+    route("desk/next/", post=boxes.next_member),
     route("desk/drafts/", post=boxes.draft_all),
     route("desk/results/", get=boxes.results),
     route("boxes/", get=boxes.every),

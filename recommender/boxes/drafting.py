@@ -28,7 +28,7 @@ def _draft_all(progress: Progress) -> str:
     found, drafted = shortlists_of_the_due(progress), 0
     units = {variant: count for hers in found for variant, count in hers.units.items()}
     plans = list(zip(found, boxing.fill([hers.order for hers in found], units), strict=True))
-    for number, chunk in enumerate(bulk.chunks(plans, 20)):
+    for number, chunk in enumerate(bulk.paced(bulk.chunks(plans, 20))):
         with transaction.atomic():
             take_turn()
             # Meanwhile a stylist may have taken her, or her profile may have changed.
@@ -43,7 +43,6 @@ def _draft_all(progress: Progress) -> str:
                 ):
                     drafted += bool(pack(boxes.draft_for(now, None), hers, chosen))
             progress(len(found) + 20 * number, 2 * len(found))
-        bulk.let_others_write()
     missed = [str(hers.member) for hers, chosen in plans if not chosen]
     named = ", ".join(missed[:10]) + " and more" * (len(missed) > 10)
     why = f" No piece in stock could be checked and kept to budget for {named}." if missed else ""

@@ -30,10 +30,9 @@ def cluster(progress: Progress) -> str:
         _, vectors, sides = placing.embedded(Sentence.objects.filter(pk__in=sample))
         _carry_over(kind)
         _renew(kind, list(finding.centres(vectors, sides, kind)))
-        for at, chunk in enumerate(bulk.chunks(ids.tolist())):
+        for at, chunk in enumerate(bulk.paced(bulk.chunks(ids.tolist()))):
             progress(at * bulk.CHUNK, len(ids))
             placing.place(Sentence.objects.filter(pk__in=chunk), kind)
-            bulk.let_others_write()
     with transaction.atomic():
         take_turn()
         Theme.objects.filter(model="").exclude(EDITED).delete()

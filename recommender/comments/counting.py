@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 from django.db.models import BigIntegerField, Exists, F, OuterRef
-from django.db.models.functions import Cast, Coalesce, Round
+from django.db.models.functions import Coalesce
 
 from catalog import phrases
 from recommender.comments import jobs
@@ -49,7 +49,7 @@ class Tally:
             Coalesce("product", 0),
             Coalesce("member", -F("pk"), output_field=BigIntegerField()),
             Coalesce(bulk.Seconds("at"), 0),
-            Coalesce(Cast(Round(F("rating") * 100), BigIntegerField()), -1),
+            Coalesce(bulk.hundredths(F("rating")), -1),
         )
         order = np.argsort(columns[0])
         self.ids, self.products, self.speakers, seconds, self.ratings = np.array(columns)[:, order]

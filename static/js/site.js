@@ -83,13 +83,6 @@ document.addEventListener("submit", (event) => {
 const user = document.querySelector("[data-user]").dataset.user;
 if (Object.keys(localStorage).some((key) => key.startsWith(`outbox ${user} `))) import("./tagging/outbox.js");
 
-// What is typed here outlasts the page loads between typing and submitting it.
-for (const field of document.querySelectorAll("[data-keeps]")) {
-  field.value = sessionStorage.getItem(field.dataset.keeps) ?? field.value;
-  field.addEventListener("input", () => sessionStorage.setItem(field.dataset.keeps, field.value));
-  field.addEventListener("keydown", (event) => event.key === "Enter" && (event.preventDefault(), field.blur()));
-}
-
 // An action that comes back to the same page comes back to the same place on it.
 const [page, scrolled] = JSON.parse(sessionStorage.getItem("place")) ?? [];
 if (page === location.href && !document.querySelector("main > .notice.error")) scrollTo(0, scrolled);

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from django.db import connection, connections, models, transaction
 from django.db.models import Field
 from django.db.models.base import ModelState
-from django.db.models.functions import Concat
+from django.db.models.functions import Cast, Concat, Round
 
 from stylespace.core.fields import unpack
 
@@ -115,6 +115,11 @@ class _Joined(models.Aggregate):
         )
 
 
+def hundredths(number: Any) -> models.Func:
+    """A price or a rating as a whole number."""
+    return Cast(Round(number * 100), models.BigIntegerField())
+
+
 class Seconds(models.Func):
     """A moment as whole seconds since 1970."""
 
@@ -153,12 +158,6 @@ def columns(rows: models.QuerySet[Any], *numbers: Any, labels: str = "") -> list
         np.fromiter(map(places.__getitem__, texts), np.int64),
         list(map(unpack, places)),
     ]
-
-
-def let_others_write() -> None:
-    """Between chunks. SQLite's waiting writers poll, and without a pause never get a turn."""
-    if connection.vendor == "sqlite":
-        time.sleep(0.05)
 
 
 def paced(work: Iterable[T]) -> Iterator[T]:

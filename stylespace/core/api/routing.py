@@ -43,6 +43,7 @@ class Endpoint:
     load: Callable[[list[Any]], Any] = list  # Fills out the rows of one page only.
     file: str = ""  # In place of `gives`: it returns a response of this media type.
     status: int = 200
+    or_nothing: bool = False  # Beside `gives`: it may return None, which is a 204.
 
     @property
     def uploads(self) -> bool:
@@ -57,7 +58,7 @@ class Endpoint:
             pages = Pages()
             rows = self.load(pages.paginate_queryset(result, request) or [])
             return pages.get_paginated_response(self.lists(rows, many=True).data)
-        if self.gives:
+        if self.gives and not (self.or_nothing and result is None):
             return Response(self.gives(result).data, self.status)
         return Response(status=204)
 
@@ -99,7 +100,6 @@ class WhateverIsAccepted(DefaultContentNegotiation):
 
 class Route(APIView):
     content_negotiation_class = WhateverIsAccepted
-    pagination_class = Pages
     roles_by_method: dict[str, Sequence[str]] = {}
 
     @property
@@ -113,6 +113,8 @@ def route(address: str, **endpoints: Endpoint) -> URLPattern:
     """`route("jobs/", get=jobs)`. List a read before the writes."""
     members: dict[str, Any] = {method: _handler(method, e) for method, e in endpoints.items()}
     members["roles_by_method"] = {method.upper(): e.roles for method, e in endpoints.items()}
+    if any(e.lists for e in endpoints.values()):
+        members["pagination_class"] = Pages  # For the schema.
     if any(e.uploads for e in endpoints.values()):
         members["parser_classes"] = [MultiPartParser]
     return path(address, cast(type[Route], type("Route", (Route,), members)).as_view())
@@ -125,7 +127,7 @@ def _handler(method: str, declared: Endpoint) -> Callable[..., HttpResponseBase]
     elif declared.lists or declared.gives:
         responses = {
             declared.status: declared.lists(many=True) if declared.lists else declared.gives
-        }
+        } | (responses if declared.or_nothing else {})
 
     @extend_schema(
         operation_id=f"{declared.work.__module__.rpartition('.')[2]}_{declared.work.__name__}",
