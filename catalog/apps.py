@@ -29,7 +29,7 @@ class CatalogConfig(AppConfig):
             signal.connect(reviewing.on_change)
         panels.register(reviewing.PANEL)
         pretrained.register(encoding.MODEL)
-        kinds.CHECKED_AGAINST += [signals.PRODUCTS, signals.TAXONOMY]
+        kinds.CHECKED_AGAINST += [signals.PRODUCTS, signals.STOCK, signals.TAXONOMY]
         kinds.register(products.IMPORT, products.EXPORT, photo_zip.IMPORT)
         for file in (taxonomy, categories, keywords):
             kinds.register(file.IMPORT, file.EXPORT)

@@ -39,6 +39,9 @@ def add_value(attribute: Attribute, name: str, user: User | None, **fields: Any)
         twin = taxonomy.find_value(attribute, name)
         if twin and (twin.merged_into_id or not twin.retired):  # A retired one comes back.
             _refuse_twin(twin, name)
+        for other in taxonomy.values(attribute):
+            if name_key(name) in map(name_key, other.synonyms):
+                raise Refused(f"“{name}” is a synonym of {other}. If it differs, remove it there.")
         value = taxonomy.need_value(taxonomy.all_attributes[attribute.pk], tidy(name))
         _introduce(edit, taxonomy, value, fields)
     return value

@@ -81,7 +81,8 @@ def merge_attribute(attribute: Attribute, target: Attribute, user: User | None) 
     if attribute.kind != target.kind and (target.kind, attribute.kind) != (Kind.SEVERAL, Kind.ONE):
         raise Refused(
             f"{attribute} takes {attribute.get_kind_display().lower()} and {target} takes "
-            f"{target.get_kind_display().lower()}. Make them alike first."
+            f"{target.get_kind_display().lower()}. Edit {target} to take several, or open "
+            f"{attribute} and move over just the values that belong there."
         )
     with _change(user, f"Merged {attribute} into {target}", attribute, target) as (edit, taxonomy):
         for value in list(taxonomy.values_by_attribute[attribute.pk]):

@@ -4,6 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
+_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670]")
+# Unicode does not decompose these, but people type them without their stroke or ligature.
+_PLAIN = str.maketrans(dict(zip("đðħıłøæœ", [*"ddhilo", "ae", "oe"], strict=True)))
+
 
 def tidy(name: str) -> str:
     return " ".join(name.split())
@@ -16,7 +20,7 @@ def name_key(name: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """The words of a text, without case or accents, for searching."""
+    """The words of a text, without case, accents or vowel marks, for searching."""
     if not text.isascii():
-        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+        text = _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN)
     return re.findall(r"[^\W_]+", text.casefold())

@@ -63,6 +63,8 @@ class Reach:
 def _stands(retag: Campaign, taxonomy: Taxonomy) -> bool:
     """Undoing an addition retires the new value, and undoing a split merges it back."""
     now = taxonomy.live([retag.cause_id or 0])
+    if now and not retag.replaces_id:  # Merged into an older value, it was on offer all along.
+        return now[0] >= (retag.cause_id or 0)
     return bool(now) and now != taxonomy.resolved(filter(None, [retag.replaces_id]))
 
 

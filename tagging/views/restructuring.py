@@ -98,7 +98,9 @@ def chosen(pk: int, ids: Iterable[int]) -> tuple[Attribute, list[Value], list[At
 def restructure(request: Request, pk: int) -> HttpResponse:
     attribute, values, rows = chosen(pk, ids_in(request.GET.getlist("value")))
     step = step_for(request.GET.get("action", ""), attribute, values, request.user)
-    form = forms.Form(**posted(request))
+    form = forms.Form(
+        initial={"to": to} if (to := request.GET.get("to")) else {}, **posted(request)
+    )
     form.fields |= step.fields
     form.fields["seen"] = forms.CharField(widget=forms.HiddenInput, initial=fingerprint(*rows))
 

@@ -50,10 +50,10 @@ def overview(request: Request) -> HttpResponse:
     scoped = {pk for attribute in defined for pk in taxonomy.scope(attribute)}
     sizes = Counter(listing.current().category.tolist())
     unscoped = [c for c in taxonomy.categories if scoped and sizes[c.pk] and c.pk not in scoped]
-    names = [attribute.name for attribute in defined]
+    names = {attribute.name: attribute for attribute in defined}
     context = {
         "twins": [
-            (attribute, name)
+            (attribute, names[name])
             for attribute in taxonomy.attributes
             if not attribute.definition
             for name in get_close_matches(attribute.name, names, n=1, cutoff=0.9)

@@ -8,7 +8,7 @@ sku,title,category,price,tags,stock,status,keywords
 A,Crème Ring,Rings,10,Metal: Gold; Style: Boho,1,,
 B,Hoop 金指輪,Earrings,30,Metal: Gold,0,,handmade
 C,<script>Band,Rings,20,Metal: Silver; Style: Boho,,,
-D,Idea,Rings,5,Metal: Gold,,draft,
+D,Idea ĐẸP Cœur ذَهَب,Rings,5,Metal: Gold,,draft,
 """
 
 
@@ -30,6 +30,7 @@ def test_search_filters_and_sorting(stylist):
         "sort=cheapest": "ACB",
         "sort=dearest&status=any": "BCAD",
         "q=CREME": "A",
+        "q=dep+coeur+ذهب&status=any": "D",
         "q=ring": "CA",
         "q=handm": "B",
         "q=handmaid": "",

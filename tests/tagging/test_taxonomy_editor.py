@@ -176,6 +176,16 @@ def test_proposals_are_grouped_and_accepting_one_starts_its_backfill(admin, ann,
     assert export("tags", "value", "status")[0] == ("Copper", "accepted")
 
 
+def test_a_backfill_ends_when_its_value_is_merged_into_an_older_one(change, admin, ann, bea):
+    ann.answer("A", {"Metal": "unsure"})
+    add = f"/taxonomy/{attribute('Metal').pk}/new/"
+    admin.post(add, {"name": "Golden", "backfill": "on", "synonyms": "Aureate"})
+    assert "is a synonym of Golden" in admin.post(add, {"name": "aureate"}).text
+    assert len(admin.get("/campaigns/").context["rows"]) == 2
+    change("merge", "Metal", "Golden", to=value("Metal", "Gold").pk)
+    assert len(admin.get("/campaigns/").context["rows"]) == 1
+
+
 def test_completeness_counts_only_where_an_attribute_applies(tagged):
     figures = stored.read("completeness").figures
     rings = str(product("A").category_id)

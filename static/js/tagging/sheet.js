@@ -4,7 +4,8 @@ export const CATEGORY = 0;
 const NONE = { state: "none", name: "None of these", key: "0" };
 const UNSURE = { state: "unsure", name: "Can't tell", key: "." };
 
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+// A leading # lets her type digits, which would otherwise pick by number.
+const fold = (text) => text.normalize("NFKD").replace(/^#|\p{M}/gu, "").toLowerCase().trim();
 
 /** Lower is better; Infinity is no match. */
 function closeness(option, typed) {

@@ -195,14 +195,17 @@ def _advance(entry: Import, progress: Progress) -> None:
             data = file.read()
         folder = Path(entry.folder) if entry.folder else None
         checked = check(entry.kind, data, Spelling(**entry.spelling), folder)
-    report = checked.table.report
-    if entry.state == State.WRITING and (entry.cursor or report.bad <= entry.report["bad"]):
+    report, shown = checked.table.report, Report.from_json(entry.report)
+    if entry.state == State.WRITING and (entry.cursor or not report.is_worse_than(shown)):
         if entry.cursor:  # The shop holds part of the file, so the first counts are the true ones.
-            checked.table.report = Report.from_json(entry.report)
+            checked.table.report = shown
         _write(entry, checked, progress)
         return
     if entry.state == State.WRITING:
-        report.notes.insert(0, "The shop changed after the preview, and more rows are bad now.")
+        worse = "more rows are bad now" if report.bad > shown.bad else "more would be lost now"
+        report.notes.insert(
+            0, f"Nothing is written: the shop changed after the preview, and {worse}."
+        )
     entry.state, entry.report, entry.crashes = State.CHECKED, report.as_json(), 0
     entry.save(update_fields=["state", "report", "crashes"])
     _previewed[basis] = checked

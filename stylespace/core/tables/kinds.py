@@ -90,7 +90,7 @@ class ExportKind:
 
 IMPORTS: dict[str, ImportKind[Any]] = {}
 EXPORTS: dict[str, ExportKind] = {}
-CHECKED_AGAINST: list[str] = []  # The stamps of all that can make a file's good row a bad one.
+CHECKED_AGAINST: list[str] = []  # The stamps of all that can make a row bad, or make it lose data.
 
 
 def register(*kinds: ImportKind[Any] | ExportKind) -> None:

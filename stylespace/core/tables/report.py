@@ -65,6 +65,10 @@ class Report:
     def summary(self) -> str:
         return f"{self.new} new, {self.changed} changed, {self.unchanged} unchanged, {self.bad} bad"
 
+    def is_worse_than(self, shown: "Report") -> bool:
+        losing = any(count > shown.losses.get(what, 0) for what, count in self.losses.items())
+        return losing or self.bad > shown.bad
+
     def add_problem(self, problem: Problem) -> None:
         self.bad += 1
         if self.bad <= KEPT:

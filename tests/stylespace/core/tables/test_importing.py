@@ -50,6 +50,17 @@ def test_confirming_checks_the_file_again_only_if_the_shop_has_changed(admin, up
     assert export("products", "sku", "stock") == [("A", "1"), ("A", "")]
 
 
+def test_a_loss_that_the_preview_did_not_show_is_previewed_first(admin, upload):
+    load("products", "sku,price\nA,1\n")
+    address = upload("sku,price,stock\nA,2,\n")
+    load("products", "sku,stock\nA,4\n")
+    decide(admin, address, "import")
+    assert "more would be lost now" in admin.get(address).text
+    assert export("products", "stock") == [("4",)]
+    decide(admin, address, "import")
+    assert export("products", "stock") == [("",)]
+
+
 def test_an_open_date_order_is_answered_on_the_page(admin, upload):
     address = upload("sku,listed_at\nA,01/02/2026\n")
     admin.post(address, {"dates": "day-first"})
