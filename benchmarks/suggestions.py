@@ -3,6 +3,7 @@
 import csv
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -42,23 +43,42 @@ def stock(shop, folder, truth, hidden):
     shop.load("products", "\n".join(lines))
 
 
+def offer(shop, truth, names):
+    """The values of these attributes, the commonest first, and the categories."""
+    values = Counter((name, answers[name]) for answers in truth.values() for name in names)
+    rows = (",".join(value) for value, _ in values.most_common())
+    shop.load("taxonomy", "attribute,value\n" + "\n".join(rows))
+    kinds = {answers["Category"] for answers in truth.values()}
+    shop.load("products", "sku,category,status\n" + "\n".join(f"{k},{k},draft" for k in kinds))
+
+
+def score(shop, truth, hidden, title):
+    rows = [row for row in shop.export("suggestions") if row["sku"] in hidden]
+    for name in ("Category", "Color"):
+        own = [row for row in rows if row["attribute"] == name]
+        right = np.array([row["value"] == truth[row["sku"]][name] for row in own], bool)
+        sure = np.array([float(row["confidence"]) for row in own])
+        taught = {answers[name] for sku, answers in truth.items() if sku not in hidden}
+        untaught = np.array([row["value"] not in taught for row in own], bool)
+        print(
+            f"{title}, {name}: {right.sum()} of {len(hidden)} right, "
+            f"{right[untaught].sum()} with no example; "
+            + "; ".join(
+                f"over {bar}, {right[sure > bar].sum()} of {(sure > bar).sum()}"
+                for bar in (0.5, 0.9)
+            )
+        )
+
+
 def hide_each_fifth(folder, truth):
     """The method was chosen on all but the first fifth, so that one is the test."""
     with tempfile.TemporaryDirectory() as temporary, RealShop(temporary) as shop:
         for fifth in range(5):
             hidden = set(list(truth)[fifth::5])
             stock(shop, folder, truth, hidden)
-            rows = [
-                r for r in shop.export("suggestions") if r["attribute"] in ("Category", "Color")
-            ]
-            for name in ("Category", "Color"):
-                own = [row for row in rows if row["attribute"] == name]
-                right = np.array([row["value"] == truth[row["sku"]][name] for row in own])
-                sure = np.array([float(row["confidence"]) > 0.9 for row in own])
-                print(
-                    f"fifth {fifth + 1}, {name}: {right.sum()} of {len(hidden)} right; "
-                    f"over 0.9, {right[sure].sum()} of {sure.sum()}"
-                )
+            score(shop, truth, hidden, f"fifth {fifth + 1}")
+        stock(shop, folder, truth, truth)
+        score(shop, truth, truth, "before any tag")
 
 
 def answer(page, wanted):
@@ -90,11 +110,7 @@ def replay(folder, truth, names, suggest):
     """Keys for each piece, from no tags at all. It learns again after every 25 pieces."""
     with tempfile.TemporaryDirectory() as temporary, RealShop(temporary) as shop:
         stock(shop, folder, truth, truth)
-        values = {(n, answers[n]): None for answers in truth.values() for n in names[1:]}
-        by_use = sorted(values, key=lambda v: -sum(own[v[0]] == v[1] for own in truth.values()))
-        shop.load("taxonomy", "attribute,value\n" + "\n".join(map(",".join, by_use)))
-        kinds = {answers["Category"] for answers in truth.values()}
-        shop.load("products", "sku,category,status\n" + "\n".join(f"{k},{k},draft" for k in kinds))
+        offer(shop, truth, names[1:])
         shop.python("from stylespace.core import people; people.invite('t', ['tagger'])")
         shop.environment["STYLESPACE_PHOTO_MODEL"] = "" if suggest else "off"
         shop.run("rebuild")

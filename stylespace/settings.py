@@ -38,6 +38,7 @@ FETCH_PHOTOS = env.flag("STYLESPACE_FETCH_PHOTOS", True)
 PHOTO_HOSTS = env.text("STYLESPACE_PHOTO_HOSTS").lower().replace(",", " ").split()
 
 PHOTO_MODEL = env.text("STYLESPACE_PHOTO_MODEL", "facebook/dinov2-small")
+NAMING_MODEL = env.text("STYLESPACE_NAMING_MODEL", "google/siglip-base-patch16-224")
 DETECTOR_MODEL = env.text("STYLESPACE_DETECTOR_MODEL", "google/owlvit-base-patch32")
 SENTENCE_MODEL = env.text("STYLESPACE_SENTENCE_MODEL", "Xenova/all-MiniLM-L6-v2")
 

@@ -8,17 +8,18 @@ class TaggingConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog import signals
-        from stylespace.core import panels
+        from stylespace.core import panels, pretrained
         from stylespace.core.jobs import registry
         from stylespace.core.tables import kinds
         from tagging import files, refitting
         from tagging.queue import planning
         from tagging.reports import agreement, stored
-        from tagging.suggestions import guesses, showing
+        from tagging.suggestions import guesses, naming, showing
         from tagging.views import panel, suggestions
 
-        for job in (planning.JOB, refitting.JOB, stored.JOB, guesses.JOB):
+        for job in (planning.JOB, refitting.JOB, stored.JOB, guesses.JOB, naming.JOB):
             registry.register(job)
+        pretrained.register(naming.MODEL)
         kinds.register(files.IMPORT, files.EXPORT, agreement.EXPORT, showing.EXPORT)
         panels.register(panel.PANEL)
         panels.register(suggestions.PANEL)

@@ -9,7 +9,7 @@ os.environ["STYLESPACE_DATA"] = tempfile.mkdtemp(prefix="stylespace-tests-")
 os.environ["STYLESPACE_FETCH_PHOTOS"] = "0"
 # Tests that are about models turn them on, with the `vision` and `sentence_model` fixtures.
 os.environ["STYLESPACE_PHOTO_MODEL"] = os.environ["STYLESPACE_DETECTOR_MODEL"] = "off"
-os.environ["STYLESPACE_SENTENCE_MODEL"] = "off"
+os.environ["STYLESPACE_SENTENCE_MODEL"] = os.environ["STYLESPACE_NAMING_MODEL"] = "off"
 os.environ["HF_HUB_OFFLINE"] = "1"  # `make test` has downloaded them.
 atexit.register(shutil.rmtree, os.environ["STYLESPACE_DATA"], ignore_errors=True)
 for name in ("DATABASE_URL", "REDIS_URL", "STYLESPACE_URL", "STYLESPACE_TIME_ZONE"):

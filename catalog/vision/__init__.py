@@ -1,1 +1,1 @@
-"""What the photos show, as numbers. Only `encoder` and `detector` need the `vision` extra."""
+"""What the photos show, as numbers. `encoder`, `detector` and `namer` need the `vision` extra."""

@@ -7,10 +7,23 @@ import numpy as np
 from catalog.models import Encoding, Product
 from catalog.signals import ENCODINGS
 from catalog.vision import encoding
+from stylespace.core.jobs.registry import JobKind
 from stylespace.core.models import Job
 from stylespace.core.stamps import kept_until_renewed
 
 COLOURS, FRAME = 205, 7
+
+
+def by_product(source: str, usual_width: int = 1) -> np.ndarray:
+    """What that model made of each product's main photo, or zeros."""
+    rows = Encoding.objects.filter(model=source).values_list("digest", "numbers")
+    known = {digest: own for digest, own in rows if len(own)}
+    covers = Product.objects.exclude(cover="").values_list("pk", "cover") if known else []
+    found = {pk: known[cover] for pk, cover in covers if cover in known}
+    width = len(next(iter(found.values()))) // 2 if found else usual_width
+    numbers = np.zeros((max(found, default=0) + 1, width), np.float32)
+    numbers[list(found)] = np.frombuffer(b"".join(found.values()), "<f2").reshape(-1, width)
+    return numbers
 
 
 class Encoded:
@@ -22,13 +35,7 @@ class Encoded:
     """
 
     def __init__(self) -> None:
-        rows = Encoding.objects.filter(model=encoding.MODEL.source).values_list("digest", "numbers")
-        known = {digest: own for digest, own in rows if len(own)}
-        covers = Product.objects.exclude(cover="").values_list("pk", "cover")
-        found = {pk: known[cover] for pk, cover in covers if cover in known}
-        width = len(next(iter(found.values()))) // 2 if found else COLOURS + FRAME + 1
-        numbers = np.zeros((max(found, default=0) + 1, width), np.float32)
-        numbers[list(found)] = np.frombuffer(b"".join(found.values()), "<f2").reshape(-1, width)
+        numbers = by_product(encoding.MODEL.source, COLOURS + FRAME + 1)
         self.vectors, self.colours, self.frames = np.split(numbers, [-COLOURS - FRAME, -FRAME], 1)
         self.has = np.asarray(self.vectors.any(axis=1))
 
@@ -43,10 +50,12 @@ current = kept_until_renewed(ENCODINGS)(Encoded)
 
 def notice() -> str:
     """For a page that rests on photos: why they are missing or behind, or nothing."""
-    if reason := encoding.MODEL.why_off():
-        return reason
-    job = Job.objects.filter(name=encoding.JOB.name).first()
+    return encoding.MODEL.why_off() or behind(encoding.JOB, "New photos are being read")
+
+
+def behind(kind: JobKind, doing: str) -> str:
+    job = Job.objects.filter(name=kind.name).first()
     if job and job.owed:
         so_far = f": {job.done:,} of {job.total:,} so far" if job.total else ""
-        return job.error or f"New photos are being read{so_far}."
+        return job.error or f"{doing}{so_far}."
     return ""

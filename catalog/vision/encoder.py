@@ -33,22 +33,26 @@ def device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
+def quickest() -> torch.dtype:
+    """bfloat16 on processors that have it, where it is three times as quick."""
+    has = device() == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.bfloat16 if has else torch.float32
+
+
 @contextmanager
 def inferring() -> Iterator[None]:
-    """In bfloat16 on processors that have it, where it is three times as quick."""
-    quick = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    with torch.inference_mode(), torch.autocast("cpu", enabled=quick):
+    with torch.inference_mode(), torch.autocast("cpu", enabled=quickest() == torch.bfloat16):
         yield
 
 
 @cache
-def load(folder: Path, kind: Any) -> Any:
+def load(folder: Path, kind: Any, dtype: torch.dtype = torch.float32) -> Any:
     """`kind` is a class of transformers' own, so no code in the folder is run."""
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     try:
         model, report = kind.from_pretrained(
-            folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+            folder, use_safetensors=True, dtype=dtype, output_loading_info=True
         )
     except Exception as error:  # Each of the libraries underneath has errors of its own.
         raise Unavailable(f"The model in {folder} cannot be read ({error}).") from None
@@ -65,8 +69,11 @@ def as_pixels(
     return torch.from_numpy(levels).float().permute(0, 3, 1, 2).to(device())
 
 
-def unit_rows(vectors: Sequence[torch.Tensor]) -> np.ndarray:
-    return torch.nn.functional.normalize(torch.cat(list(vectors)).float()).cpu().numpy()
+def vectors(model: Any, inputs: torch.Tensor) -> np.ndarray:
+    """Each of length 1."""
+    with inferring():
+        pooled = [model(batch.to(device())).pooler_output for batch in inputs.split(BATCH)]
+    return torch.nn.functional.normalize(torch.cat(pooled).float()).cpu().numpy()
 
 
 def describe(folder: Path, photos: Sequence[Image.Image]) -> Described:
@@ -75,7 +82,6 @@ def describe(folder: Path, photos: Sequence[Image.Image]) -> Described:
     pieces = [foreground.find(photo) for photo in photos]
     squares = [piece.cut_from(photo, SIDE) for piece, photo in zip(pieces, photos, strict=True)]
     pixels = as_pixels(squares, IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD)
-    with inferring():
-        vectors = unit_rows([model(batch).pooler_output for batch in pixels.split(BATCH)])
     frames = np.stack([piece.frame() for piece in pieces])
-    return Described(vectors, np.stack([colours.describe(piece) for piece in pieces]), frames)
+    shares = np.stack([colours.describe(piece) for piece in pieces])
+    return Described(vectors(model, pixels), shares, frames)

@@ -1,6 +1,7 @@
 """The job that encodes each main photo once, by its content's hash."""
 
 import logging
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from django.db import transaction
@@ -15,7 +16,7 @@ from stylespace.core.errors import Unavailable
 from stylespace.core.jobs import parts
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, JobKind, Progress
-from stylespace.core.pretrained import Pretrained
+from stylespace.core.pretrained import MODELS, Pretrained
 from stylespace.core.turns import take_turn
 
 MODEL = Pretrained(
@@ -41,28 +42,37 @@ def opened(digest: str) -> Image.Image | None:
         return None
 
 
-def _encode(digests: list[str]) -> None:
-    photos = {digest: photo for digest in digests if (photo := opened(digest))}
-    numbers = dict.fromkeys(digests, b"")  # A lost file is noted, or it would be tried for ever.
-    if photos:
-        folder = MODEL.folder()
-        from catalog.vision import encoder
-
-        rows = np.hstack(encoder.describe(folder, list(photos.values()))).astype("<f2")
-        numbers |= {digest: row.tobytes() for digest, row in zip(photos, rows, strict=True)}
+def keep(source: str, rows: Mapping[str, np.ndarray]) -> None:
     Encoding.objects.bulk_create(
-        [Encoding(model=MODEL.source, digest=d, numbers=own) for d, own in numbers.items()],
+        [
+            Encoding(model=source, digest=digest, numbers=row.astype("<f2").tobytes())
+            for digest, row in rows.items()
+        ],
         update_conflicts=True,
         update_fields=["numbers"],
         unique_fields=["model", "digest"],
     )
 
 
-def _encode_as(part: tuple[str, list[str]]) -> int:
+def encode(
+    source: str, digests: list[str], describe: Callable[[list[Image.Image]], np.ndarray]
+) -> None:
+    photos = {digest: photo for digest in digests if (photo := opened(digest))}
+    rows = dict(zip(photos, describe(list(photos.values())), strict=True)) if photos else {}
+    # A lost file is noted, or it would be tried for ever.
+    keep(source, dict.fromkeys(digests, np.zeros(0)) | rows)
+
+
+def _encode(part: tuple[str, list[str]]) -> int:
     source, digests = part
-    if source != MODEL.source:
-        raise Unavailable(f"This worker's photo model is not {source}.")
-    _encode(digests)
+
+    def describe(photos: list[Image.Image]) -> np.ndarray:
+        folder = MODEL.folder(source)
+        from catalog.vision import encoder
+
+        return np.hstack(encoder.describe(folder, photos))
+
+    encode(source, digests, describe)
     return len(digests)
 
 
@@ -83,7 +93,7 @@ def _encode_a_slice(progress: Progress) -> str:
     total = Product.objects.exclude(cover="").values("cover").distinct().count()
     now, done = digests[: SLICE * parts.breadth()], total - len(digests)
     progress(done, total)
-    for count in parts.fan_out(LONG, _encode_as, ((MODEL.source, c) for c in chunks(now, STEP))):
+    for count in parts.fan_out(LONG, _encode, ((MODEL.source, c) for c in chunks(now, STEP))):
         progress(done := done + count, total)
     if done < total:
         want(JOB.name)
@@ -91,10 +101,10 @@ def _encode_a_slice(progress: Progress) -> str:
     lost = Encoding.objects.filter(model=MODEL.source, numbers=b"").values("digest")
     covers = Product.objects.filter(cover__in=lost).values_list("cover", flat=True)
     for chunk in chunks(set(covers) - set(digests), STEP):  # Their files may be back.
-        _encode(chunk)
+        _encode((MODEL.source, chunk))
     with transaction.atomic():
         take_turn()
-        Encoding.objects.exclude(model=MODEL.source).delete()
+        Encoding.objects.exclude(model__in=[model.source for model in MODELS]).delete()
         signals.encodings_changed()
     return f"{total:,} photos."
 

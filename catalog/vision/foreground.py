@@ -38,20 +38,22 @@ class Piece:
         )
 
     def cut_from(self, image: Image.Image, side: int) -> Image.Image:
-        """A square that the piece fills, with the photo's edges drawn out where it runs short."""
+        """A square that the piece fills."""
         left, top, right, bottom = np.array(self.box) * np.tile(image.size, 2)
         reach = max(right - left, bottom - top, max(image.size) / 6) * 0.55
-        x, y = (left + right) / 2, (top + bottom) / 2
-        start = np.array([max(x - reach, 0), max(y - reach, 0)])
-        end = np.minimum([x + reach, y + reach], image.size)
-        size = np.clip(((end - start) * side / (2 * reach)).round().astype(int), 1, side)
-        inner = image.resize(tuple(size), Image.Resampling.BICUBIC, (*start, *end))
-        spare = side - size
-        before = np.minimum(
-            ((start - [x - reach, y - reach]) * side / (2 * reach)).astype(int), spare
-        )
-        edges = [(before[1], spare[1] - before[1]), (before[0], spare[0] - before[0]), (0, 0)]
-        return Image.fromarray(np.pad(np.asarray(inner), edges, mode="edge"))
+        return square(image, (left + right) / 2, (top + bottom) / 2, reach, side)
+
+
+def square(image: Image.Image, x: float, y: float, reach: float, side: int) -> Image.Image:
+    """All within `reach` of a point, with the photo's edges drawn out where it runs short."""
+    start = np.array([max(x - reach, 0), max(y - reach, 0)])
+    end = np.minimum([x + reach, y + reach], image.size)
+    size = np.clip(((end - start) * side / (2 * reach)).round().astype(int), 1, side)
+    inner = image.resize(tuple(size), Image.Resampling.BICUBIC, (*start, *end))
+    spare = side - size
+    before = np.minimum(((start - [x - reach, y - reach]) * side / (2 * reach)).astype(int), spare)
+    edges = [(before[1], spare[1] - before[1]), (before[0], spare[0] - before[0]), (0, 0)]
+    return Image.fromarray(np.pad(np.asarray(inner), edges, mode="edge"))
 
 
 def find(image: Image.Image) -> Piece:

@@ -32,6 +32,8 @@ def fits(
 ) -> np.ndarray:
     """Pieces × names: the log odds for each, against the colours of the whole shop."""
     shares = np.square(colours)
-    usual = shares[has].mean(axis=0) + 1e-4
-    looks = np.array([_as_photographed(colour) if colour else usual for colour in named])
+    known = {colour: _as_photographed(colour) for colour in named if colour}
+    # As if the shop also had three pieces of mixed colours, or a lone piece would fit no name.
+    usual = (shares.sum(axis=0) + 3 * np.mean([*known.values()], axis=0)) / (has.sum() + 3) + 1e-4
+    looks = np.array([known[colour] if colour else usual for colour in named])
     return shares @ np.log(1 - SHARE + SHARE * looks / usual).T.astype(np.float32)

@@ -24,12 +24,16 @@ INSTALL = (
 
 @dataclass(frozen=True)
 class Pretrained:
-    """`setting` holds a hub name, a folder or “off”. Only `files` are read, and none is code."""
+    """`setting` holds a hub name, a folder or “off”. Only `files` are read, and none is code.
+
+    One that `aids` another is off whenever that is, and is no great loss if it cannot be had.
+    """
 
     title: str
     setting: str
     files: Sequence[str]
     needs_vision: bool = False
+    aids: "Pretrained | None" = None
 
     @property
     def source(self) -> str:
@@ -41,14 +45,21 @@ class Pretrained:
             return (
                 f"The {self.title} is turned off. To turn it on, unset STYLESPACE_{self.setting}."
             )
+        if self.aids:
+            return self.aids.why_off()
         installed = not self.needs_vision or (find_spec("torch") and find_spec("transformers"))
         return "" if installed else INSTALL
 
     def setup(self) -> str:
         return OFF if self.why_off() else self.source
 
-    def folder(self) -> Path:
-        """Asks the hub only for what is not on this machine yet."""
+    def folder(self, expected: str = "") -> Path:
+        """Asks the hub only for what is not on this machine yet.
+
+        `expected` is the source in the process that shared out the work.
+        """
+        if expected not in ("", self.source):
+            raise Unavailable(f"This worker's {self.title} is not {expected}.")
         if reason := self.why_off():
             raise Unavailable(reason)
         own = Path(self.source).expanduser()

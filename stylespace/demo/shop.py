@@ -20,11 +20,12 @@ from stylespace.core.models import Import, Role, Shop, User
 from stylespace.demo import catalogue, experiments, feedback, outfits, votes
 from stylespace.demo.pieces import make_pieces
 from stylespace.demo.tastes import Tastes
+from tagging.suggestions import naming
 
 LARGEST = 1_000_000
 ROLES = (Role.ADMIN, Role.STYLIST, Role.TAGGER)
 # Models are left to the workers, so that the demo opens without waiting for a download.
-AT_ONCE = KINDS.keys() - {encoding.JOB.name, READING}
+AT_ONCE = KINDS.keys() - {encoding.JOB.name, naming.JOB.name, READING}
 
 
 def refuse_real_data() -> None:

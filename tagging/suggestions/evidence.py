@@ -18,10 +18,11 @@ from catalog.vision import encoded, named_colours
 from stylespace.core.fields import Ids
 from tagging.queue.needs import CATEGORY
 from tagging.statistics.guessing import Cue, View, likeness
-from tagging.suggestions import reading
+from tagging.suggestions import naming, reading
 from tagging.suggestions.guesses import OTHER
 
 WORDS = 600
+SHARPNESS = 100  # About what the naming model multiplies its cosines by.
 FRAME_WEIGHT = 2.5  # A ring and a bangle look alike, but for their size in the photo.
 
 
@@ -102,12 +103,22 @@ class Evidence:
         )
 
     @cached_property
+    def _for_naming(self) -> tuple[np.ndarray, np.ndarray]:
+        """Which products the naming model has seen, and its vectors."""
+        vectors = padded(encoded.by_product(naming.MODEL.setup()), self.size)
+        return np.asarray(vectors.any(axis=1)), vectors
+
+    @cached_property
     def views(self) -> list[View]:
         """The category comes last."""
         has, shapes, colours = self._photos
         kinds = np.unique(self.category, return_inverse=True)[1]
         filed = sparse.csr_array((np.ones(self.size, np.float32), (np.arange(self.size), kinds)))
         by_photo = [likeness(shapes, has), likeness(colours, has)]
+        seen, vectors = self._for_naming
+        if seen.any():
+            centred = normalize(vectors - vectors.sum(axis=0) / seen.sum(), copy=False)
+            by_photo.append(likeness(np.hstack([centred, shapes[:, -4:]]), seen))
         common = np.argsort(-filed.sum(axis=0))[:WORDS]
         return [*by_photo, self._words(), View(filed[:, common], self.category > 0)]
 
@@ -135,17 +146,33 @@ class Evidence:
 
         return [cue(0.9, "named"), cue(0.2, "title"), cue(0.1, "description"), cue(-1, "denied")]
 
-    def colour_cues(self, names: Sequence[str], rare: np.ndarray, trust: float) -> list[Cue]:
-        """If the values are colours: how well each explains the piece's own."""
-        has, _, colours = self._photos
-        known = list(map(colour_of, names))
-        if not has.any() or sum(map(bool, known)) < max(2, len(names) / 2):
+    def name_cues(self, attribute: int, values: Sequence[int], weight: float) -> list[Cue]:
+        """How well each value's name fits the photo, beside the other values' names."""
+        seen, vectors = self._for_naming
+        known = naming.names(self.taxonomy, attribute) if seen.any() else {}
+        if len(own := [known[pk] for pk in values if pk in known]) < 2:
             return []
-        fits = named_colours.fits(colours, has, known)
+        middle = np.mean(own, axis=0, dtype=np.float32)
+        fits = (
+            vectors @ (SHARPNESS * (np.array([known.get(pk, middle) for pk in values]) - middle)).T
+        )
+        usual, worded = fits[seen].mean(axis=0), np.zeros((self.size, 1), bool)
+        worded[[pk for pk, said in self.said[attribute].items() if said.named]] = True
         return [
-            Cue(lambda rows: fits[rows], 3 * trust, 1.5, has),
-            Cue(lambda rows: fits[rows] * rare, 0, 1.5, has),  # Names matter where examples lack.
+            Cue(lambda rows: fits[rows], weight, 0.4, seen),
+            Cue(lambda rows: fits[rows] - usual, 0, 0.3, seen),  # Some names fit every photo.
+            Cue(
+                lambda rows: fits[rows] * worded[rows], -0.8 * weight, 0.2, seen
+            ),  # Words know best.
         ]
 
-    def has_photo(self, rows: np.ndarray) -> np.ndarray:
-        return self._photos[0][rows]
+    def colour_cues(self, names: Sequence[str], rare: np.ndarray, weight: float) -> list[Cue]:
+        """How well each value, as a colour, explains the piece's own."""
+        has, _, colours = self._photos
+        if not has.any():
+            return []
+        fits = named_colours.fits(colours, has, list(map(colour_of, names)))
+        return [
+            Cue(lambda rows: fits[rows], weight, 1.5, has),
+            Cue(lambda rows: fits[rows] * rare, 0, 1.5, has),  # Names matter where examples lack.
+        ]

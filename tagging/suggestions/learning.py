@@ -8,17 +8,19 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
+from catalog.colour_names import colour_of
 from catalog.models import Attribute, Named, Source
 from catalog.signals import ENCODINGS, PRODUCTS, TAXONOMY
 from catalog.taxonomy import index
 from stylespace.core import stamps
+from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
 from tagging.models import Guesses
 from tagging.queue import planning
 from tagging.queue.needs import CATEGORY
 from tagging.statistics import guessing
-from tagging.statistics.guessing import FEWEST_EXAMPLES, Guesser
-from tagging.suggestions import guesses
+from tagging.statistics.guessing import FEWEST_EXAMPLES, Cue, Guesser
+from tagging.suggestions import guesses, naming
 from tagging.suggestions.evidence import Evidence
 from tagging.suggestions.guesses import ENOUGH, OTHER
 from tagging.suggestions.measuring import measure
@@ -30,7 +32,8 @@ UNFILLED = 0.49  # Shown, but not filled in.
 
 
 def learn(progress: Progress) -> str:
-    version = [stamps.current(name) for name in (PRODUCTS, TAXONOMY, ENCODINGS)]
+    version = [stamps.current(name) for name in (PRODUCTS, TAXONOMY, ENCODINGS, naming.STAMP)]
+    version.append(naming.MODEL.setup())
     taxonomy = index.current()
     evidence, learned = Evidence(taxonomy), 0
     questions = [CATEGORY] * bool(taxonomy.categories) + [a.pk for a in taxonomy.asking_order]
@@ -50,6 +53,8 @@ def learn(progress: Progress) -> str:
         if Guesses.objects.exclude(pk__in=questions).delete()[0]:
             stamps.renew(guesses.STAMP)
     planning.reorder()
+    if learned and not naming.MODEL.why_off():
+        want(naming.JOB.name)
     return f"{learned:,} of {len(questions):,} questions learned again."
 
 
@@ -72,9 +77,11 @@ class _Question:
         self.values = np.array([value.pk for value in offered] + last)
         self.names = [value.name for value in offered] + [""] * len(last)
         self.trust = 0.4 if taxonomy.is_narrower(pk) else 1.0
+        self.colours = sum(bool(colour_of(n)) for n in self.names) >= max(2, len(self.names) / 2)
+        # Any photo shows a category and a colour. Other questions need examples to prove that.
+        self.plain = self.colours or pk == CATEGORY
 
-    def _guesser(self) -> tuple[Guesser, bool]:
-        """And whether it knows the values as colours."""
+    def _guesser(self) -> Guesser:
         evidence, column = self.evidence, {pk: at for at, pk in enumerate(self.values.tolist())}
         usable = {
             product: [column[pk if pk in column else OTHER] for pk in values]
@@ -91,11 +98,19 @@ class _Question:
             and len(truth) < len(self.open)
         ):
             usable, truth = {}, truth[:0]  # A label such as “Sale: Yes”, whose absence means no.
-        rare = truth.sum(axis=0) < 0.05 * len(truth)
-        by_colour = evidence.colour_cues(self.names, rare, self.trust)
-        cues = [*evidence.text_cues(self.pk, self.values.tolist(), self.trust), *by_colour]
+        cues = evidence.text_cues(self.pk, self.values.tolist(), self.trust) + self._by_photo(truth)
         rows = np.array(list(usable), np.int64)
-        return Guesser(self._views(len(rows)), cues, rows, truth, self.several), bool(by_colour)
+        return Guesser(self._views(len(rows)), cues, rows, truth, self.several)
+
+    def _by_photo(self, truth: np.ndarray) -> list[Cue]:
+        if not self.plain and len(truth) < FEWEST_EXAMPLES:
+            return []
+        weight = (0.85 if self.plain else 0.3) * self.trust
+        cues = self.evidence.name_cues(self.pk, self.values.tolist(), weight)
+        if self.colours:
+            rare = truth.sum(axis=0) < 0.05 * len(truth)
+            cues += self.evidence.colour_cues(self.names, rare, 0 if cues else 3 * self.trust)
+        return cues
 
     def _views(self, examples: int) -> list[guessing.View]:
         if examples < FEWEST_EXAMPLES:
@@ -107,16 +122,19 @@ class _Question:
         return sum(source > Source.IMPORT for _, source in self.examples.values()) < ENOUGH
 
     def guess(self) -> tuple[np.ndarray, dict[str, Any]]:
-        guesser, by_colour = self._guesser()
+        guesser = self._guesser()
         count, said = len(guesser.examples), self.evidence.said[self.pk]
         named = np.isin(self.open, [pk for pk, own in said.items() if own.named])
         ceiling = np.full(len(self.open), 1 - 1 / (count + 7))  # Few examples prove little.
+        shown = [cue.has[self.open] for cue in guesser.cues if cue.has is not None and self.plain]
         if count < FEWEST_EXAMPLES:
-            ceiling *= named | (by_colour & self.evidence.has_photo(self.open))
+            ceiling *= np.any([named, *shown], axis=0)
         elif self._by_file_alone and self.pk != CATEGORY and len(self.open):
             usual = guessing.typicality(guesser.views, guesser.examples, self.open)
             usual[(usual < UNTAUGHT) & (len(self.examples) < len(self.open))] = 0
-            ceiling = np.where(named, ceiling, np.minimum(ceiling, usual))
+            # A stone's colour, unlike the piece's, is not there in every photo.
+            evident = np.any([named, *shown], axis=0) if self.trust == 1 else named
+            ceiling = np.where(evident, ceiling, np.minimum(ceiling, usual))
         if guesser.views:  # With nothing to go on, the commonest answer must not be filled in.
             blank = ~np.any([named, *(view.has[self.open] for view in guesser.views)], axis=0)
             ceiling[blank] = np.minimum(ceiling[blank], UNFILLED)

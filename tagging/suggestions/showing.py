@@ -13,7 +13,7 @@ from stylespace.core.bulk import chunks, grouped
 from stylespace.core.fields import Ids
 from stylespace.core.tables.kinds import ExportKind, Wanted
 from tagging.queue.needs import CATEGORY
-from tagging.suggestions import guesses, reading
+from tagging.suggestions import guesses, naming, reading
 
 PREFILL = 0.5
 
@@ -144,5 +144,5 @@ EXPORT = ExportKind(
     ("sku", "attribute", "value", "confidence", "evidence"),
     _rows,
     listed="sku",
-    needs=["tags", "consensus", encoding.JOB.name, guesses.JOB.name],
+    needs=["tags", "consensus", encoding.JOB.name, guesses.JOB.name, naming.JOB.name],
 )

@@ -7,20 +7,19 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from catalog.models import Product
-from catalog.vision import encoded
 from stylespace.core.jobs.running import owed
 from stylespace.core.pages import back, first_id, page_of, wants_csv
 from stylespace.core.panels import Panel
 from stylespace.core.roles import Request, for_admins
 from stylespace.core.tables.writing import csv_response
 from tagging.ballots import note_peek
-from tagging.suggestions import accepting, guesses, reporting, showing
+from tagging.suggestions import accepting, guesses, naming, reporting, showing
 
 SHOWN = 24
 
 
 def _state() -> dict[str, Any]:
-    return {"notice": encoded.notice(), "updating": owed().filter(name=guesses.JOB.name).exists()}
+    return {"notice": naming.notice(), "updating": owed().filter(name=guesses.JOB.name).exists()}
 
 
 @for_admins

@@ -12,6 +12,7 @@ from stylespace.core.jobs.running import finish_owed
 from tagging.models import Reason, Vote
 from tagging.queue import campaigns, needs
 from tagging.suggestions import guesses
+from tests.catalog.pictures import drawn, give
 from tests.helpers import Api, export, load, tags_of
 from tests.processes import eventually
 from tests.tagging.conftest import TAXONOMY, product, value
@@ -231,6 +232,17 @@ def test_colours_come_from_the_piece_before_anyone_has_tagged(vision, db, tmp_pa
     load("products", "sku,image\n" + "\n".join(f"{n},{n}.png" for n in looks), tmp_path)
     finish_owed()
     assert export("suggestions", "sku", "value") == [(name, name) for name in sorted(looks)]
+
+
+def test_a_file_with_a_few_colours_leaves_the_other_pieces_their_suggestions(vision, db):
+    load("taxonomy", "attribute,value\nColour,Red\nColour,Blue\n")
+    stock(*(f"r{n},,,Rings,Colour: {('Red', 'Blue')[n % 2]}" for n in range(6)))
+    stock(*(f"b{n},,,Bars," for n in range(30)))
+    for n in range(6):
+        give(f"r{n}", drawn("ring", ("#b02828", "#3565b0")[n % 2], seed=n))
+    give("b0", drawn("bar", "#3565b0"))
+    finish_owed()
+    assert suggested("b0")["Colour", "Blue"] > 0.5
 
 
 def test_one_key_confirms_and_one_more_corrects(real_shop, new_page):

@@ -86,7 +86,7 @@ export class Sheet {
   options(text) {
     const of = (question) => question.values.map((value) => ({ ...value, question }));
     const specials = (question) => (question.id === CATEGORY || question.kind === "yes-no" ? [UNSURE] : [NONE, UNSURE]).map((special) => ({ ...special, question }));
-    const own = this.question ? [...of(this.question), ...specials(this.question)] : [];
+    const own = this.question ? [...this.#likeliestFirst(of(this.question)), ...specials(this.question)] : [];
     const typed = fold(text);
     if (!typed) return this.question ? own : this.#runnersUp(this.questions.flatMap(of));
     const open = this.open.map((question) => question.id);
@@ -99,6 +99,12 @@ export class Sheet {
       .filter(([score]) => score < Infinity)
       .sort((one, other) => one[0] - other[0])
       .map(([, option]) => option);
+  }
+
+  /** Only nine get a number, so a longer list opens with the machine's guesses. A short one keeps its keys. */
+  #likeliestFirst(options) {
+    const chances = (options.length > 9 && this.suggestions[this.at]?.chances) || {};
+    return options.sort((one, other) => (chances[other.id] ?? 0) - (chances[one.id] ?? 0));
   }
 
   /** What else the machine thought likely, so that one key corrects a suggestion. */

@@ -12,8 +12,11 @@ class Command(BaseCommand):
     help = "Download the pretrained models now, not at first use, and print the folder of each."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        try:
-            for model in MODELS:
-                self.stdout.write(f"{model.title}: {model.why_off() or model.folder()}")
-        except Unavailable as error:
-            raise CommandError(error) from None
+        for model in MODELS:
+            try:
+                found = model.why_off() or model.folder()
+            except Unavailable as error:
+                if not model.aids:
+                    raise CommandError(error) from None
+                found = str(error)
+            self.stdout.write(f"{model.title}: {found}")
