@@ -36,6 +36,7 @@ class Cue:
     weight: float
     doubt: float  # How far examples may easily move that weight.
     has: np.ndarray | None = None  # The products that have it, if not all.
+    rival: "Cue | None" = None  # A better cue, which takes its whole weight where it is had.
 
 
 def likeness(points: np.ndarray, has: np.ndarray) -> View:
@@ -144,7 +145,8 @@ class Guesser:
         rows = np.flatnonzero((self._kinds & kind == kind) & among)
         rows = rows[: max(MOST_CELLS // self.truth.shape[1], 300)]
         used = np.array([1, 1, *(kind >> at & 1 for at in range(len(self._has)))], bool)
-        of_cues = [(cue.weight, cue.doubt) for cue in self.cues]
+        had = {id(cue) for at, cue in enumerate(self.cues) if kind >> at & 1}
+        of_cues = [(cue.weight * (id(cue.rival) not in had), cue.doubt) for cue in self.cues]
         usual, doubt = np.array([(1, 0.3), (0, 1), *of_cues, *[(0, 0.7)] * len(self.scorers)])[
             used
         ].T

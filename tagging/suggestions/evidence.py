@@ -166,13 +166,15 @@ class Evidence:
             ),  # Words know best.
         ]
 
-    def colour_cues(self, names: Sequence[str], rare: np.ndarray, weight: float) -> list[Cue]:
+    def colour_cues(
+        self, names: Sequence[str], rare: np.ndarray, weight: float, rival: Cue | None
+    ) -> list[Cue]:
         """How well each value, as a colour, explains the piece's own."""
         has, _, colours = self._photos
         if not has.any():
             return []
         fits = named_colours.fits(colours, has, list(map(colour_of, names)))
         return [
-            Cue(lambda rows: fits[rows], weight, 1.5, has),
+            Cue(lambda rows: fits[rows], weight, 1.5, has, rival),
             Cue(lambda rows: fits[rows] * rare, 0, 1.5, has),  # Names matter where examples lack.
         ]

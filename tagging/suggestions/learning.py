@@ -109,7 +109,9 @@ class _Question:
         cues = self.evidence.name_cues(self.pk, self.values.tolist(), weight)
         if self.colours:
             rare = truth.sum(axis=0) < 0.05 * len(truth)
-            cues += self.evidence.colour_cues(self.names, rare, 0 if cues else 3 * self.trust)
+            cues += self.evidence.colour_cues(
+                self.names, rare, 3 * self.trust, next(iter(cues), None)
+            )
         return cues
 
     def _views(self, examples: int) -> list[guessing.View]:

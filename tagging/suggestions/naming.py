@@ -28,7 +28,10 @@ MODEL = Pretrained(
 STAMP = "naming"
 PHRASINGS = ("{attribute}: {value}", "this is a photo of a product with {value} {attribute}")
 MOST_NAMES = 300  # A question with more values is not one for the eye.
-EXAMPLES = 1_000  # The photos of products that need no suggestion, to learn from.
+EXAMPLES = 600  # The photos of products that need no suggestion, to learn from.
+AHEAD = (
+    1_000  # And of those that do. More follow as these are tagged, so `rebuild` ends in minutes.
+)
 SLICE, STEP = 128, 32
 
 
@@ -68,8 +71,9 @@ def _photos_wanted(taxonomy: Taxonomy) -> list[str]:
         if pk not in open_ and (category or not taxonomy.categories):
             others.append(cover)
         elif status != Product.Status.ARCHIVED:
-            wanted.append(cover)
-    return list(dict.fromkeys(others[:EXAMPLES] + wanted)) if wanted else []
+            wanted.append((category is not None, -pk, cover))
+    first = [cover for *_, cover in sorted(wanted)[:AHEAD]]  # No category, and then the newest.
+    return list(dict.fromkeys(others[:EXAMPLES] + first)) if first else []
 
 
 def _encode_photos(part: tuple[str, list[str]]) -> int:

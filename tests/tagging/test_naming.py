@@ -62,9 +62,14 @@ def test_only_the_photos_that_suggestions_need_are_seen(naming_model, monkeypatc
     give("a", drawn("ring", "red"))
     give("b", drawn("ring", "blue"))
     assert (suggested(), seen()) == ({}, 0)
-    load("products", "sku\nc\n")
+    monkeypatch.setattr(naming, "AHEAD", 1)
+    load("products", "sku\nc\nd\n")
     give("c", drawn("bar", "#3a8050"))
-    assert (suggested(), seen()) == ({("c", "Colour"): "Green"}, 2 + 3)
+    give("d", drawn("ring", "#3a8050"))
+    assert (suggested(), seen()) == ({("c", "Colour"): "Green", ("d", "Colour"): "Green"}, 2 + 3)
+    load("products", "sku,tags\nd,Colour: Green\n")
+    assert suggested() == {("c", "Colour"): "Green"}
+    assert seen() > 2 + 3
 
 
 def test_without_the_naming_model_the_rest_goes_on(db, vision, settings, tmp_path, admin, capsys):
