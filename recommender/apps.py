@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.core.signals import request_finished
+from django.core.signals import request_finished, request_started
 
 SUBJECTS = ("looks", "boards", "comments", "experiments")  # Each has its own models and wiring.
 
@@ -33,6 +33,7 @@ class RecommenderConfig(AppConfig):
         signals.changed.connect(jobs.on_tags_changed)
         signals.products_saved.connect(jobs.on_products_saved)
         signals.photos_encoded.connect(jobs.on_photos_encoded)
+        request_started.connect(showings.on_request_started)
         request_finished.connect(showings.on_request_finished)
         kinds.register(*member_files.KINDS, candidate_files.EXPORT, similar.EXPORT, clusters.EXPORT)
         kinds.register(comments.IMPORT, comments.EXPORT)

@@ -1,6 +1,7 @@
 """Members, their boxes and what they did; the snapshot's stages and settings."""
 
 from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -13,9 +14,14 @@ from recommender.engine.history import Kind
 from stylespace.core import limits
 from stylespace.core.fields import IdsField
 from stylespace.core.models import User
+from stylespace.core.names import words
 
 NAME, USER = limits.NAME_CHARACTERS, settings.AUTH_USER_MODEL
 OPEN = ("draft", "confirmed", "shipped")  # The states of a box whose pieces are reserved.
+
+
+def folded(name: str) -> str:
+    return " ".join(words(name))
 
 
 class Member(models.Model):
@@ -26,6 +32,7 @@ class Member(models.Model):
 
     code = models.CharField("member id", max_length=NAME, unique=True)
     name = models.CharField(max_length=NAME, blank=True)
+    search = models.TextField(default="")  # Her name, folded. A write in bulk must set it too.
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     interval = models.IntegerField(null=True)  # Days between boxes, if not the shop's.
     budget = models.DecimalField(max_digits=14, decimal_places=2, null=True)  # For a whole box.
@@ -42,6 +49,10 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.code
+
+    def save(self, **options: Any) -> None:
+        self.search = folded(self.name)
+        super().save(**options)
 
     def get_absolute_url(self) -> str:
         return reverse("member", args=[self.pk])

@@ -17,6 +17,7 @@ from recommender.members.events import NewEvent
 from recommender.models import Comment, Event, Member
 from stylespace.core.api.routing import STYLISTS, Call, endpoint
 from stylespace.core.api.shapes import name, shape
+from stylespace.core.turns import take_turn
 
 KINDS = {kind.label: kind.value for kind in Kind}
 
@@ -93,16 +94,27 @@ def record(call: Call) -> Any:
         }
     )
     members = events.member_ids({event["member"]["code"]: None for event in sent}, create=True)
-    events.record(
+    new = [
         NewEvent(
             members[e["member"]["code"]],
             products[at],
             KINDS[e["get_kind_display"]],
-            e.get("at", now),
+            e.get("at", now + timedelta(microseconds=at)),  # At one moment, two would be one.
             e.get("key"),
         )
         for at, e in enumerate(sent)
+    ]
+    take_turn()
+    stored = events.stored_under_keys(new)
+    refuse_rows(
+        {
+            at: {"key": "Another event of hers was sent with this key before."}
+            for at, event in enumerate(new)
+            if (old := stored.get((event.member, event.key)))
+            and old != event._replace(at=sent[at].get("at", old.at))
+        }
     )
+    events.record(new)
     return {"received": len(sent)}
 
 

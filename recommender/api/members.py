@@ -3,20 +3,21 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from catalog.products import in_order
 from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
 from recommender.api.shapes import SENDERS, Stored, refuse_rows, rows_of
-from recommender.members import due, events, profiles, taste
+from recommender.members import due, events, profiles, searching, taste
 from recommender.members.comments import CHARACTERS
 from recommender.models import Member, Note
 from recommender.space import snapshot
 from stylespace.core.api.routing import ADMINS, STYLISTS, Call, endpoint
-from stylespace.core.api.shapes import name, names, shape
-from stylespace.core.errors import Refused
+from stylespace.core.api.shapes import name, names, seen, shape
+from stylespace.core.errors import Refused, Stale
+from stylespace.core.turns import take_turn
 
 
 def _pairs(example: str) -> s.ListField:
@@ -34,9 +35,10 @@ Profile = shape(
     sizes=_pairs('[["Rings", "7"]]'),
     exclusions=_pairs('[["Category", "Earrings"], ["Metal", "Brass"]]'),
 )
+Edit = shape("ProfileEdit", Profile, seen=seen())
 Details = shape(
     "MemberDetails",
-    Profile,
+    Edit,
     claimed_by=s.CharField(allow_null=True),
     **{field: names() for field in ("wishes", "leans_to", "avoids")},
 )
@@ -71,9 +73,22 @@ def spelled(members: list[Member]) -> list[dict[str, Any]]:
 @endpoint(STYLISTS, takes=Which, lists=Profile, load=spelled)
 def every(call: Call) -> Any:
     found = due.due() if call.typed["due"] in ("1", "true") else Member.objects.order_by("pk")
-    if text := call.typed["q"]:
-        found = found.filter(Q(name__icontains=text) | Q(code=text))
+    found = searching.matching(found, call.typed["q"])
     return found.filter(status=status) if (status := call.typed["status"]) else found
+
+
+def _resolve(fields: dict[str, Any], taxonomy: Taxonomy) -> dict[str, str]:
+    """Turns the names in `fields` into what is stored, and gives the faults by field."""
+    faults = {}
+    for field in fields.keys() & {"sizes", "exclusions"}:
+        try:
+            if field == "sizes":
+                fields[field] = profiles.read_sizes(fields[field], taxonomy)
+            else:
+                fields |= profiles.read_exclusions(fields.pop(field), taxonomy)
+        except Refused as refusal:
+            faults[field] = str(refusal)
+    return faults
 
 
 @endpoint(SENDERS, takes=rows_of(Profile), gives=Stored)
@@ -81,14 +96,8 @@ def every(call: Call) -> Any:
 def save(call: Call) -> Any:
     """Adds or updates one member or many. A field that is left out is left alone."""
     sent, taxonomy = call.typed["rows"], index.current()
-    for at, fields in enumerate(sent):
-        try:
-            if "sizes" in fields:
-                fields["sizes"] = profiles.read_sizes(fields["sizes"], taxonomy)
-            if "exclusions" in fields:
-                fields |= profiles.read_exclusions(fields.pop("exclusions"), taxonomy)
-        except Refused as refusal:
-            refuse_rows({at: {"member": str(refusal)}})
+    refuse_rows({at: _resolve(fields, taxonomy) for at, fields in enumerate(sent)})
+    for fields in sent:
         profiles.save(Member.objects.filter(code=fields["code"]).first() or Member(), **fields)
     return {"received": len(sent)}
 
@@ -96,10 +105,32 @@ def save(call: Call) -> Any:
 @endpoint(STYLISTS, gives=Details)
 def one(call: Call, member: str) -> Any:
     """Her profile, taste and wish list, and who has claimed her."""
-    hers = get_object_or_404(Member, code=member)
+    return _details(get_object_or_404(Member, code=member))
+
+
+@endpoint(STYLISTS, takes=Edit, gives=Details)
+def edit(call: Call, member: str) -> Any:
+    """Changes her profile. `member` gives her another id."""
+    fields = call.typed
+    # A mistyped “exclusions” must not pass for none.
+    unknown = dict.fromkeys(set(call.request.data) - set(Details().fields), "No such field.")
+    if faults := unknown | _resolve(fields, index.current()):
+        raise s.ValidationError({field: [why] for field, why in faults.items()})
+    with transaction.atomic():
+        take_turn()
+        hers = get_object_or_404(Member, code=member)
+        if fields.pop("seen", None) not in (None, profiles.seen(hers)):
+            raise Stale
+        profiles.save(hers, **fields)
+        hers.refresh_from_db()
+    return _details(hers)
+
+
+def _details(hers: Member) -> dict[str, Any]:
     history = events.history(hers)
     leans, avoids = taste.in_words(snapshot.current(), history, index.current())
     return spelled([hers])[0] | {
+        "seen": profiles.seen(hers),
         "claimed_by": hers.claimant and hers.claimant.username,
         "wishes": [product.sku for product in in_order(history.wished)],
         "leans_to": leans,

@@ -12,7 +12,7 @@ urlpatterns = [
     route("members/<path:member>/data/", get=members.her_data, delete=members.erase),
     route("members/<path:member>/claim/", put=boxes.claim, delete=boxes.release),
     route("members/<path:member>/draft/", post=boxes.draft),
-    route("members/<path:member>/", get=members.one),
+    route("members/<path:member>/", get=members.one, patch=members.edit),
     route("products/<path:sku>/similar/", get=lists.similar),
     route("events/", post=events.record, get=events.every),
     route("comments/", post=events.add_comments, get=events.every_comment),

@@ -3,11 +3,13 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import inf
 
 import numpy as np
 from django.db import transaction
 
+from catalog import phrases
 from catalog.models import Product, Variant
 from catalog.products import in_order
 from catalog.taxonomy import index
@@ -31,6 +33,7 @@ REPEAT = 0.7
 FURTHER = 0.5  # What a piece from beyond her list is worth, at most.
 WISHES = 30
 PLENTY = 10  # Units.
+UNUSUAL = 2  # Times beyond the prices of the shop's middle three fifths.
 
 
 @dataclass
@@ -48,9 +51,9 @@ def _with_range(
 ) -> list[Candidate]:
     """One loved watch can fill her list with watches, and her box should not be three of them."""
     hers = np.unique(category.take([c.product for c in candidates], mode="clip"))
-    if len(candidates) < COUNT or len(hers) >= size or 0 in hers:
+    if len(candidates) < COUNT or len(hers) >= size or not (rest := ~np.isin(category, hers)).any():
         return candidates
-    [others] = candidates_for([member], COUNT // 2, among=~np.isin(category, hers))
+    [others] = candidates_for([member], COUNT // 2, among=rest)
     return candidates + [c._replace(score=c.score * FURTHER) for c in others]
 
 
@@ -59,25 +62,57 @@ def _has_shown_interest(member: Member) -> bool:
     return member.events.filter(kind=Kind.VIEWED).exists() or pinned.exists()
 
 
-def _by_lot(fit: Fit, checks: dict[int, Check], worth: dict[int, float]) -> dict[int, float]:
+def _categories(products: Sequence[Product]) -> dict[int, int]:
+    """A piece that has none counts as the last one that its title names, or as 0."""
+    found = {product.pk: product.category_id or 0 for product in products}
+    if unknown := [product for product in products if not product.category_id]:
+        find = phrases.current().find
+        found |= {
+            product.pk: meaning.value
+            for product in unknown
+            for mention in find(product.title)
+            for meaning in mention.meanings
+            if not meaning.attribute
+        }
+    return found
+
+
+def _unusually_priced(checks: dict[int, Check], edges: list[Decimal]) -> set[int]:
+    return {
+        pk
+        for pk, check in checks.items()
+        if edges
+        and check.price is not None
+        and not edges[0] / UNUSUAL <= check.price <= edges[-1] * UNUSUAL
+    }
+
+
+def _by_lot(
+    fit: Fit, checks: dict[int, Check], worth: dict[int, float], edges: list[Decimal]
+) -> dict[int, float]:
     """Newcomers all have one list, so each has its worths dealt out in an order of her own.
 
     A piece's chance to lead grows with its worth and its stock. What she asked for stays ahead.
+    With no budget to go by, a piece at an unusual price comes last.
     """
     met = fit.asked.met(max(checks, default=0) + 1) if fit.asked else None
     tiers: dict[int, list[int]] = {}
     for pk in checks:
         tiers.setdefault(0 if met is None else met[pk], []).append(pk)
     draws = random.Random(fit.member.code)
+    unusual = _unusually_priced(checks, edges) if fit.member.budget is None else set()
 
-    def lot(pk: int) -> float:
-        return worth[pk] * min(checks[pk].units or PLENTY, PLENTY) / draws.expovariate(1)
+    def lot(pk: int) -> tuple[bool, float]:
+        stock = min(checks[pk].units or PLENTY, PLENTY)
+        return pk not in unusual, worth[pk] * stock / draws.expovariate(1)
 
-    return {
+    dealt = {
         drawn: worth[pk]
         for tier in tiers.values()
         for pk, drawn in zip(tier, sorted(tier, key=lot, reverse=True), strict=True)
     }
+    # Unless she asked for it, even a second piece of one category is the better choice.
+    return dealt | dict.fromkeys(unusual.intersection(tiers.get(0, ())), -boxing.SAME_CATEGORY)
 
 
 def shortlist(
@@ -98,24 +133,23 @@ def shortlist(
     products = in_order(sorted(worth.keys() - passed, key=lambda pk: (-worth[pk], pk)))
     checks = fit.check(products)
     if not history.seeds and not _has_shown_interest(member):
-        worth |= _by_lot(fit, checks, worth)
+        worth |= _by_lot(fit, checks, worth, space.listing.price_edges)
         products.sort(key=lambda product: -worth[product.pk])
     repeats = warnings.twins(space, list(checks), warnings.recent_pieces(items, history))
     usable = [p.pk for p in products if not (checks[p.pk].ruled_out or checks[p.pk].unchecked)]
     repeats |= warnings.twins(space, usable, usable, earlier=True)
     options, units = [], {}
+    category = _categories([*products, *(item.product for item in items)])
     for product in products:
         check = checks[product.pk]
         if product.pk in usable:
             variant, value = check.variants[0], worth[product.pk] - REPEAT * (product.pk in repeats)
-            options.append(
-                Option(variant.pk, value, float(check.price or 0), product.category_id or 0)
-            )
+            options.append(Option(variant.pk, value, float(check.price or 0), category[product.pk]))
             if variant.free is not None:
                 units[variant.pk] = variant.free
     spent = sum(item.price or 0 for item in items)
     budget = inf if member.budget is None else float(member.budget - spent)
-    held = frozenset(item.product.category_id or 0 for item in items)
+    held = frozenset(category[item.product_id] for item in items)
     vectors = matches.current().vectors
     order = boxing.harmonised(
         Order(places, budget, options, held),

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from catalog.browsing.listing import padded
 from catalog.models import Product
 from catalog.products import in_order
 from catalog.taxonomy import index
@@ -75,6 +76,13 @@ class Desk:
     ) -> list[Candidate]:
         how = settled(self.arm, strategy, adventure)
         return ranked(self.space, self.events, [self.fit], COUNT, *how, among)[0]
+
+    def blocking(self, among: np.ndarray) -> list[str]:
+        """Each “no” of her request that keeps from her a piece which would suit her otherwise."""
+        suited = self.shelf & padded(among, len(self.shelf))
+        suited[[*self.history.disliked, *self.history.wished]] = False
+        refusals = self.fit.asked.standing(denied=True) if self.fit.asked else []
+        return [no.label for no in refusals if (suited & padded(no.pieces, len(suited))).any()]
 
     def pieces(self, reasons: dict[int, str]) -> dict[int, Piece]:
         """These products, each checked against her profile and her past."""

@@ -37,6 +37,11 @@ def record_once_sent(member: Member, candidates: Sequence[Candidate], surface: s
     _request.shown = member, candidates, surface
 
 
+def on_request_started(**_: Any) -> None:
+    """A response that was never closed was never sent, so its list is not recorded."""
+    vars(_request).clear()
+
+
 def on_request_finished(**_: Any) -> None:
     if shown := vars(_request).pop("shown", None):
         record(*shown)

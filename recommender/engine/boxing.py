@@ -20,7 +20,7 @@ class Option(NamedTuple):
     variant: int
     worth: float
     price: float
-    category: int  # 0 is unknown, and clashes with nothing.
+    category: int  # 0 is unknown. Two such pieces may be alike, so it repeats as any other.
 
 
 class Order(NamedTuple):
@@ -43,8 +43,8 @@ def harmonised(order: Order, vectors: np.ndarray, held: np.ndarray) -> Order:
     low, high = np.quantile(cosines[np.eye(len(worth), cosines.shape[1]) == 0], [0.05, 0.95])
     clash = MISMATCH * np.clip((high - cosines) / max(high - low, 1e-3), 0, 1)
     clash[worth > 1] = 0  # A wish: she chose it herself, and the others must suit it.
-    repeats = (category[:, None] == category) & (category > 0)
-    alone = worth - SAME_CATEGORY * np.isin(category, list(order.held - {0}))
+    repeats = category[:, None] == category
+    alone = worth - SAME_CATEGORY * np.isin(category, list(order.held))
     boxed = list(range(len(worth), cosines.shape[1]))
 
     def losses(chosen: list[int]) -> np.ndarray:
@@ -105,8 +105,7 @@ def _solve(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Optio
             bounded.append((("budget", who), option.price, order.budget))
         if option.variant in stock:
             bounded.append((("stock", option.variant), 1, stock[option.variant]))
-        if option.category:
-            bounded.append((("mix", who, option.category), 1, option.category not in order.held))
+        bounded.append((("mix", who, option.category), 1, option.category not in order.held))
         for key, amount, limit in bounded:
             limits[key] = max(limit, 0)
             cells.append((key, column, amount))

@@ -50,6 +50,18 @@ def record(events: Iterable[NewEvent]) -> None:
     want(jobs.BEHAVIOUR)
 
 
+def stored_under_keys(events: Iterable[NewEvent]) -> dict[tuple[int, str | None], NewEvent]:
+    """The stored events that have these ones' keys, by member and key."""
+    found: list[NewEvent] = []
+    # The database looks up every member with every key, so a few at a time is quicker.
+    for chunk in bulk.chunks((event for event in events if event.key), 100):
+        rows = Event._base_manager.filter(
+            member__in={event.member for event in chunk}, key__in={event.key for event in chunk}
+        )
+        found += (NewEvent(*row) for row in rows.values_list(*NewEvent._fields))
+    return {(event.member, event.key): event for event in found}
+
+
 def set_wished(member: Member, product: int, wished: bool) -> None:
     if (product in history(member).wished) != wished:
         kind = Kind.WISHLISTED if wished else Kind.UNWISHLISTED

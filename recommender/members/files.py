@@ -16,7 +16,7 @@ from recommender.boxes import boxes
 from recommender.engine.history import Kind
 from recommender.members import events, profiles
 from recommender.members.events import NewEvent
-from recommender.models import Event, Member
+from recommender.models import Event, Member, folded
 from stylespace.core import bulk, limits
 from stylespace.core.errors import Refused
 from stylespace.core.models import Role
@@ -104,6 +104,7 @@ def _apply_members(records: Sequence[_MemberRecord], table: Table, write: bool) 
         if member.pk and not write:
             table.report.add_change(member.code, *_differences(before, after))
         outcomes[Outcome.CHANGED if member.pk else Outcome.NEW] += 1
+        member.search = folded(member.name)
         changed.append(member)
     if write:
         bulk.save(Member, changed)

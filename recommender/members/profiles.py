@@ -13,7 +13,7 @@ from recommender.boxes import boxes, drafting
 from recommender.experiments import assigning
 from recommender.models import Box, BoxItem, Event, Member
 from recommender.space import jobs
-from stylespace.core.errors import Refused
+from stylespace.core.errors import Refused, fingerprint
 from stylespace.core.jobs.asking import want
 from stylespace.core.models import Import, Job
 from stylespace.core.names import name_key
@@ -21,6 +21,7 @@ from stylespace.core.turns import take_turn
 
 Pairs = Iterable[tuple[str, str]]
 CATEGORY = "Category"
+_BOOKKEEPING = ("last_box_day", "claimed_by", "claimed_at", "claimed_until")
 EDITABLE = (
     "code",
     "name",
@@ -38,7 +39,9 @@ def read_sizes(pairs: Pairs, taxonomy: Taxonomy) -> dict[str, list[str]]:
     sizes: dict[str, set[str]] = {}
     for name, size in pairs:
         if not (category := taxonomy.find_category(name)):
-            raise Refused(f"Write each size as “Rings: 7”. No category is called “{name}”.")
+            raise Refused(
+                f"No category is called “{name}”." if name else "Write each size as “Rings: 7”."
+            )
         for one in filter(None, re.split(r"\s*,(?!(?:5|25|75)\b)\s*", size)):  # “7,5” is one size.
             sizes.setdefault(str(category.pk), set()).add(plain_size(one))
     return {pk: sorted(own) for pk, own in sizes.items()}
@@ -55,9 +58,14 @@ def read_exclusions(pairs: Pairs, taxonomy: Taxonomy) -> dict[str, tuple[int, ..
             categories.add(category.pk)
         elif attribute and (value := taxonomy.find_value(attribute, name)):
             values.add(value.pk)
-        else:
-            said = f"{owner}: {name}" if owner else name
-            raise Refused(f"“{said}” is neither a category nor a tag such as “Metal: Brass”.")
+        elif attribute or name_key(owner) == name_key(CATEGORY):
+            raise Refused(
+                f"No {f'value of {attribute}' if attribute else 'category'} is called “{name}”."
+            )
+        elif owner:
+            raise Refused(f"“{owner}” is neither “{CATEGORY}” nor the name of an attribute.")
+        else:  # Only a file can leave out the first of a pair.
+            raise Refused(f"“{name}” is neither a category nor a tag such as “Metal: Brass”.")
     return {
         "excluded_categories": tuple(sorted(categories)),
         "excluded_values": tuple(sorted(values)),
@@ -82,6 +90,11 @@ def exclusions_of(member: Member, taxonomy: Taxonomy) -> list[tuple[str, str]]:
     )
 
 
+def seen(member: Member) -> str:
+    """Changes with her profile, so that one edit cannot silently undo another."""
+    return fingerprint(member, without=_BOOKKEEPING)
+
+
 def save(member: Member, **fields: Any) -> Member:
     """Pausing or cancelling her lets go of a box that has not left yet."""
     for name, value in fields.items():
@@ -89,7 +102,7 @@ def save(member: Member, **fields: Any) -> Member:
     try:
         with transaction.atomic():
             take_turn()
-            member.save(update_fields=EDITABLE if member.pk else None)
+            member.save(update_fields=[*EDITABLE, "search"] if member.pk else None)
             boxes.cancel_for_inactive([member.pk])
     except IntegrityError:
         raise Refused(f"Another member has the id {member.code}.") from None

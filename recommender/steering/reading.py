@@ -1,6 +1,5 @@
 """From a request note to the things that it asks for or rules out, and the pieces that are them."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,25 +10,12 @@ from catalog.browsing import listing
 from catalog.phrases import Meaning
 from catalog.signals import PRODUCTS, TAGS, TAXONOMY
 from catalog.taxonomy import index
-from recommender.steering import clauses, titles
+from recommender.steering import clauses, prices, titles
 from recommender.steering.clauses import Ask, Thing
 from stylespace.core import stamps
 from stylespace.core.names import words
 
 MOST_WISHES = 12
-_AMOUNT = r"(?<![\d.,])(\d{1,6}(?:[.,]\d\d)?)(?![.,]?\d)"
-_MONEY = rf"(?:[$€£]\s?{_AMOUNT}|{_AMOUNT}\s?(?:[$€£]|dollars|bucks|euros?|pounds))"
-_CEILING = re.compile(
-    r"(?:\b(?:under|below|less than|up to|max(?:imum)?|budget(?: is| of|:)?|between \S+ and"
-    rf"|(?:no|not|nothing|don['’]?t)(?: \w+){{0,2}} (?:more than|over|above))\s+"
-    rf"|\d ?(?:[-–]|to) ?|< ?){_MONEY}"
-    rf"|{_MONEY} (?:or (?:less|under)|max|tops|budget|limit)\b"
-    # With no currency, a number may as well be inches or years.
-    r"|\b(?:budget(?: is| of|:)?|(?:keep it|spend|price[ds]?) (?:under|below|up to))"
-    rf"\s+{_AMOUNT}(?! ?(?:inch|cm|mm|[-–\"]|to\b))",
-    re.IGNORECASE,
-)
-_FLOOR = re.compile(r"\b(?:no|not|nothing) $", re.IGNORECASE)  # “Nothing under $50”.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,19 +46,23 @@ class Reader:
     def _read(self, note: str) -> list[Wish]:
         found: dict[str, Wish] = {}
         note = note[: phrases.MOST_CHARACTERS]
-        if (ceiling := _CEILING.search(note)) and not _FLOOR.search(note[: ceiling.start()]):
-            amount = next(filter(None, ceiling.groups())).replace(",", ".")
-            dearer = self.shop.cents > round(100 * float(amount))
-            found["price"] = Wish("price", f"pieces over {amount}", True, "price", dearer)
-            note = f"{note[: ceiling.start()]}, {note[ceiling.end() :]}"
+        for amount, rest in prices.ceilings(note):
+            cents, dearer = self.shop.cents, self.shop.cents > float(100 * amount)
+            # One that no piece meets is surely misread, and would leave her nothing.
+            if (self.shop.active & (cents > 0) & ~dearer).any() or not dearer.any():
+                name = f"pieces over {amount:,.2f}".removesuffix(".00")
+                found["price"], note = Wish("price", name, True, "price", dearer), rest
+                break
         for ask in clauses.read(note, self.phrases, self._is_telling):
             if len(found) < MOST_WISHES and (wish := self._wish(ask)):
                 found.setdefault(wish.key, wish)
         return list(found.values())
 
     def _is_telling(self, word: str) -> bool:
-        titled = self._titled(phrases.stem(word), ()).sum()
-        return bool(0 < titled <= max(self.shop.exists.sum() / 2, 1))
+        return bool(0 < self._named(word).sum() <= titles.most(self.shop))
+
+    def _named(self, word: str) -> np.ndarray:
+        return np.logical_or(*self._titled(phrases.stem(word), ()))
 
     def _wish(self, ask: Ask) -> Wish | None:
         if not any(thing.meanings or self._is_telling(thing.words) for thing in ask.things):
@@ -96,12 +86,12 @@ class Reader:
 
     def _pieces(self, thing: Thing, denied: bool) -> np.ndarray:
         if not thing.meanings:
-            return self._titled(phrases.stem(thing.words), ())
+            return self._named(thing.words)
         meanings = thing.meanings if denied else self._broad(thing)
         pieces, answered = self._tagged(meanings)
-        by_title = self._titled(phrases.stem(words(thing.words)[0]), meanings)
-        # A “no” is kept wherever the title says so; a wish, where no tag says otherwise.
-        return pieces | (by_title if denied else by_title & ~answered)
+        by_title, by_keyword = self._titled(phrases.stem(words(thing.words)[0]), meanings)
+        # A “no” is kept wherever the title says so; all else, where no tag says otherwise.
+        return pieces | (by_title & denied) | ((by_title | by_keyword) & ~answered)
 
     def _find_tagged(self, meanings: tuple[Meaning, ...]) -> tuple[np.ndarray, np.ndarray]:
         """The pieces that have one of these values, and those whose attribute is answered."""

@@ -1,5 +1,6 @@
 """Finds the pieces that a word of a request note names, by their titles."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 
@@ -16,14 +17,21 @@ from stylespace.core.names import words
 
 _NOT_ASCII = "[^ -~]"
 
+Named = tuple[np.ndarray, np.ndarray]  # Masks of the pieces: by their titles, and by free tags.
+
+
+def most(shop: Listing) -> float:
+    """A word or a free tag that is on more pieces than this tells none of them apart."""
+    return max(shop.exists.sum() / 2, 1)
+
 
 @lru_cache(maxsize=1)
-def finder(known: Phrases, shop: Listing) -> Callable[[str, tuple[Meaning, ...]], np.ndarray]:
+def finder(known: Phrases, shop: Listing) -> Callable[[str, tuple[Meaning, ...]], Named]:
     """What it has found outlasts changes of tags, which come all day."""
     return lru_cache(maxsize=500)(partial(_saying, known, shop))
 
 
-def _saying(known: Phrases, shop: Listing, stem: str, meanings: tuple[Meaning, ...]) -> np.ndarray:
+def _saying(known: Phrases, shop: Listing, stem: str, meanings: tuple[Meaning, ...]) -> Named:
     """The pieces whose title or free tags have this word, in this sense."""
     start = stem.removesuffix("y") or stem  # As in “butterflies”.
     ids = searching.current().products_with(start).tolist()
@@ -32,10 +40,10 @@ def _saying(known: Phrases, shop: Listing, stem: str, meanings: tuple[Meaning, .
     # A stem has no accents, and the database cannot look past them.
     titled = Q(title__icontains=start) | Q(title__regex=_NOT_ASCII)
     keyed = Q(keywords__key__contains=start) | Q(keywords__key__regex=_NOT_ASCII)
-    named = [
-        *rows.filter(titled).values_list("pk", "title"),
-        *rows.filter(keyed).values_list("pk", "keywords__name"),
-    ]
+    titles = rows.filter(titled).values_list("pk", "title")
+    keywords = rows.filter(keyed).values_list("pk", "keywords__name")
+    # Shops put the same search-engine words, such as “gold jewelry”, on nearly everything.
+    uses, limit = Counter(name for _, name in keywords), most(shop)
 
     @cache
     def says_so(text: str) -> bool:
@@ -44,4 +52,6 @@ def _saying(known: Phrases, shop: Listing, stem: str, meanings: tuple[Meaning, .
             for m in known.find(text, every_word=not meanings)
         )
 
-    return shop.among(np.array([pk for pk, text in named if says_so(text)], np.int64))
+    by_title = [pk for pk, title in titles if says_so(title)]
+    by_keyword = [pk for pk, name in keywords if uses[name] <= limit and says_so(name)]
+    return shop.among(np.array(by_title, np.int64)), shop.among(np.array(by_keyword, np.int64))

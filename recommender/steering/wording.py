@@ -22,6 +22,8 @@ _UNPIERCED = (
     r"|(?:un|non)-?pierced ears"
 )
 _PRAISED = r"(?:is|are|would be) (?:fine|great|good|ok|okay|better|lovely)\b"
+_PIECE = r"(?:(?:an?|the|any|more|big|small|long|rose|white) )*\w+(?: \w{3,}s\b)?"
+_LESSER = rf"{_PIECE}(?: or {_PIECE})*"
 _FAULT = "heavy|big|small|long|short|much|flashy|tight|loose|chunky|dressy|loud"
 
 
@@ -71,7 +73,10 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"{_START}\s*(?:the|my|those|that) {_WORDS} (?:was|were|is|are) (?:\w+ ){{0,2}}too \w+", ","),
     (rf"{_START}({_WORDS}) (?:is|are) (?:\w+ )?too (?:{_FAULT})\b", r" no \1,"),
     # What she likes less, or liked once, is neither asked for nor ruled out.
-    (r"\b(prefer [\w ]{1,30}?) (?:to|over) (?!wear|have|get|try)(?:rose )?\w+", r"\1,"),
+    (rf"\b(prefer\w* [\w ]{{1,30}}?) (?:to|over) (?!wear|have|get|try){_LESSER}", r"\1,"),
+    (rf"\b((?:take|pick|choose) [\w ]{{1,30}}?) over {_LESSER}", r"\1,"),
+    (rf"\b((?:rather|sooner) (?!than)[\w ]{{1,40}}?) than (?:have |get |wear )?{_LESSER}", r"\1,"),
+    (rf"(?<=\w)(?<!\bno)(?<!\bnot)(?<!thing) (?:more|better) than {_LESSER}", ","),
     (r"(?<=\w) over (?:rose )?(?:gold|silver)\b", ","),
     (rf"\bused to (?:love|like|wear)\b{_REST}", ","),
     # A dash or an emoji ends a clause, and so does a new subject.

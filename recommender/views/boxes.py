@@ -24,11 +24,10 @@ class VerdictForm(forms.Form):
 
 @for_stylists
 def listing(request: Request) -> HttpResponseBase:
-    state = (
-        request.GET.get("state", "")
-        if request.GET.get("state") in Box.State.values
-        else Box.State.CONFIRMED
-    )
+    if (state := request.GET.get("state", "")) not in Box.State.values:
+        # What waits to be packed comes first, and then whatever there is.
+        states = [Box.State.CONFIRMED, *Box.State.values]
+        state = next((own for own in states if Box.objects.filter(state=own).exists()), states[0])
     found = Box.objects.filter(state=state).order_by("pk" if state in OPEN else "-pk")
     if wants_csv(request):
         items = BoxItem.objects.filter(box__state=state).order_by("box_id", "position")

@@ -79,6 +79,8 @@ def _listed(request: Request, desk: Desk) -> tuple[dict[int, str], dict[str, Any
         return dict.fromkeys(order[suited[order]][:COUNT].tolist(), ""), asked
     candidates = desk.candidates(strategy, adventure / 10, allowed)
     showings.record_once_sent(desk.member, candidates, "desk")
+    if not candidates:
+        asked["blocking"] = desk.blocking(allowed)
     return {c.product: c.reason for c in candidates}, asked | {"candidates": candidates}
 
 

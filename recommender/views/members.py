@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,15 +15,13 @@ from catalog import stock
 from catalog.browsing import listing as shelves
 from catalog.taxonomy import index
 from catalog.views.fields import NamesField, TicksField
-from recommender.members import comments, files, profiles
+from recommender.members import comments, files, profiles, searching
 from recommender.models import Event, Member
 from stylespace.core import limits
-from stylespace.core.errors import Refused, Stale, fingerprint
+from stylespace.core.errors import Refused, Stale
 from stylespace.core.pages import back, form_page, ids_in, page_of, posted, wants_csv
 from stylespace.core.roles import Request, for_admins, for_stylists
 from stylespace.core.tables.writing import csv_response
-
-_BOOKKEEPING = ("last_box_day", "claimed_by", "claimed_at", "claimed_until")
 
 
 class ProfileForm(forms.Form):
@@ -50,7 +48,7 @@ class ProfileForm(forms.Form):
         taxonomy = index.current()
         shown = {
             "excluded_categories": [taxonomy.category(pk).pk for pk in member.excluded_categories],
-            "seen": fingerprint(member, without=_BOOKKEEPING),
+            "seen": profiles.seen(member),
         }
         super().__init__(initial=vars(member) | shown, **bound)
         hers = profiles.sizes_of(member, taxonomy)
@@ -92,9 +90,7 @@ class ProfileForm(forms.Form):
 
 @for_stylists
 def listing(request: Request) -> HttpResponseBase:
-    members = Member.objects.order_by("pk")
-    for word in request.GET.get("q", "").split()[:5]:
-        members = members.filter(Q(name__icontains=word) | Q(code__icontains=word))
+    members = searching.matching(Member.objects.order_by("pk"), request.GET.get("q", ""))
     if wants_csv(request):
         return csv_response("members", files.MEMBER_HEADER, files.member_rows(members))
     page = page_of(request, members)

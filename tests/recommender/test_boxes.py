@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from catalog import products
@@ -292,6 +293,34 @@ def test_newcomers_get_different_boxes_that_lean_on_deep_stock_and_keep_to_a_req
     assert "cuff" in sent[0]
     assert len(set(pieces)) >= 15
     assert sum(min(units(sku))[0] == 1 for sku in pieces) <= 3
+
+
+def test_pieces_with_no_category_count_as_what_their_titles_say_or_as_each_other(sam):
+    rows = "a,Pearl Flower Ring\nb,Moon Ring\nc,R Dot\nd,R Star\n"
+    load("products", f"sku,title\n{rows}")
+    wishes = (f"other,{sku},wishlisted,2026-01-01" for sku in ("band", *"abcd", "cuff"))
+    load("events", "member,sku,kind,at\n" + "\n".join(wishes))
+    boxed = {item.product.sku for item in suggesting.suggest(member("other"), sam).items.all()}
+    assert [len(boxed & kind) for kind in ({"band", "a", "b"}, {"c", "d"}, {"cuff"})] == [1, 1, 1]
+
+
+def test_a_newcomer_gets_an_unusual_price_only_by_her_budget_or_request(sam):
+    rows = (f"n{n},Necklaces,{30 + n},1" for n in range(12))
+    own = "watch,Watches,6400,50\nresizing,Services,1,50\n"
+    load("products", f"sku,category,price,stock\n{own}" + "\n".join(rows))
+    load("members", "member,budget\nasks,\nrich,9000\n" + "\n".join(f"new{n}," for n in range(4)))
+    load("comments", "member,kind,text\nasks,request,a watch please\n")
+    sent = {sku for n in range(4) for sku in contents(suggesting.suggest(member(f"new{n}"), sam))}
+    assert not sent & {"watch", "resizing"}
+    for code in ("asks", "rich"):
+        assert "watch" in contents(suggesting.suggest(member(code), sam))
+
+
+def test_the_list_of_boxes_opens_on_a_state_that_has_some(sam, stylist):
+    suggesting.suggest(member(), sam)
+    assert stylist.get(reverse("boxes")).context["state"] == "draft"
+    boxes.confirm(suggesting.suggest(member("other"), sam), sam)
+    assert stylist.get(reverse("boxes")).context["state"] == "confirmed"
 
 
 def test_her_page_reads_her_events_and_her_box_once(sam, stylist, django_assert_max_num_queries):

@@ -12,7 +12,7 @@ from recommender.models import Comment, Event, Member, Showing
 from stylespace.core import tokens
 from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Import, Job
-from tests.helpers import export, export_text, load, problems
+from tests.helpers import Api, export, export_text, load, problems
 from tests.recommender.conftest import contents, member, product
 
 pytestmark = pytest.mark.usefixtures("shelf")
@@ -90,7 +90,7 @@ def test_profiles_export_as_they_import_and_a_typo_is_refused():
         "14",
     ]
     assert (
-        "neither a category nor a tag"
+        "No value of Metal is called “Nikel”"
         in problems("members", "member,exclusions\nm,Metal: Nikel\n")[0]
     )
 
@@ -212,3 +212,44 @@ def test_an_erased_members_name_leaves_the_reports_of_jobs_and_imports(admin):
     assert naming() == [True, True]
     admin.post(f"{member().get_absolute_url()}erase/", {"code": "m"})
     assert naming() == [False, False]
+
+
+def test_page_and_api_find_a_name_whatever_its_accents(shelf, stylist):
+    api = Api()
+    load("members", "member,name\nz1,Zoë O'Brien\nz2,Ann\n")
+    api("post", "members/", member="z2", name="ÉLODIE Nguyễn")
+    found = {"zoe": ["z1"], "o’brien ZOË": ["z1"], "nguyen élo": ["z2"], "Z2": ["z2"], "%": []}
+    for text, codes in found.items():
+        assert api.listed("members/", "member", q=text) == codes
+        assert [m.code for m in stylist.get("/members/", {"q": text}).context["page"]] == codes
+
+
+def test_a_key_that_another_event_has_is_refused_and_a_retry_is_not(shelf):
+    api, event = Api(), {"member": "m", "sku": "ring", "kind": "liked", "key": "k1"}
+    for same in ({}, {}, {"member": "other"}):
+        api("post", "events/", **event | same)
+    for other in ({"sku": "band"}, {"kind": "loved"}, {"at": "2026-01-01T00:00Z"}):
+        assert list(api("post", "events/", 400, **event | other)["fields"]["0"]) == ["key"]
+    twice = [event | {"key": key} for key in ("k2", "k3")]
+    api.client.post("/api/v1/events/", twice, content_type="application/json")
+    assert Event.objects.count() == 4
+
+
+def test_a_patch_keeps_the_rest_and_faults_are_given_by_field(shelf):
+    api = Api()
+    seen = api("get", "members/m/")["seen"]
+    saved = api("patch", "members/m/", name="Ada", budget=50, seen=seen)
+    assert (saved["name"], saved["sizes"]) == ("Ada", [["Rings", "7"]])
+    assert (
+        "changed" in api.client.patch("/api/v1/members/m/", {"seen": seen}, "application/json").text
+    )
+    api("patch", "members/m/", exclusions=[["Metal", "Gold"]], seen=saved["seen"])
+    bad = {"sizes": [["Rngs", "7"]], "exclusions": [["Metal", "Tin"]]}
+    faults = {
+        "sizes": ["No category is called “Rngs”."],
+        "exclusions": ["No value of Metal is called “Tin”."],
+    }
+    assert api("patch", "members/m/", 400, **bad)["fields"] == faults
+    assert api("post", "members/", 400, member="m", **bad)["fields"] == {"0": faults}
+    assert list(api("patch", "members/m/", 400, exclusion=[])["fields"]) == ["exclusion"]
+    api("patch", "members/m/", 400, member="other")

@@ -11,7 +11,7 @@ from catalog.taxonomy import starter
 from recommender.boxes import boxes, suggesting
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.models import Box
-from recommender.steering import reading
+from recommender.steering import prices, reading
 from stylespace.core.jobs.running import finish_owed
 from tests.helpers import Api, export, load
 from tests.recommender.conftest import contents, member, product
@@ -86,6 +86,8 @@ def test_each_thing_understood_is_a_chip_that_can_be_removed(shop, stylist):
         ("My budget is $39.99", ["no pieces over 39.99"]),
         ("I don't want anything over £45", ["no pieces over 45"]),
         ("Nothing under $50", []),
+        ("budget 1, no rings", ["no rings"]),
+        ("under $1,000", ["no pieces over 1,000"]),
         ("Quelque chose de doré", []),
     ],
 )
@@ -93,6 +95,58 @@ def test_notes_as_people_write_them(shop, note, understood):
     ask(note)
     assert chips() == understood
     assert listed()
+
+
+CEILINGS = {
+    "budget 1 triệu": 1_000_000,
+    "budget 1,5tr": 1_500_000,
+    "budget 500k": 500_000,
+    "budget 300k-500k": 500_000,
+    "budget is around 2m": 2_000_000,
+    "nothing over 500k": 500_000,
+    "dưới 500k, no rings": 500_000,
+    "under 600.000đ please": 600_000,
+    "under 600.000": 600_000,
+    "under ₫500,000": 500_000,
+    "500 000 VND or less": 500_000,
+    "max 1.250,50 €": 1_250.5,
+    "under ₹1,00,000": 100_000,
+    "nothing under $20 and nothing over $90.": 90,
+    "budget 60 - no rings": 60,
+    "up to 18k gold": None,
+    "14-18k": None,
+    "a chain under 1m": None,
+    "2 kids under 5": None,
+    "keep it under 18 inches": None,
+    "budget 1tr5": None,
+    "budget 1.2.3": None,
+    "I spent $40": None,
+}
+
+
+def test_a_ceiling_is_read_however_its_amount_is_written():
+    assert {note: next(prices.ceilings(note), [None])[0] for note in CEILINGS} == CEILINGS
+
+
+def test_free_tags_count_only_where_they_are_rare_and_nothing_known_differs(shop):
+    rows = (f"x{n},Thing,,ring; gold jewelry" for n in range(20))
+    own = "drop,Drop,Earrings,silver ring; Metal: Gold\nloose,Loose,,silver ring\n"
+    load("products", f"sku,title,category,tags\n{own}" + "\n".join(rows))
+
+    def named(note):
+        [wish] = reading.current().read(note)
+        return {sku for sku in ("x0", "drop", "loose") if wish.pieces[product(sku).pk]}
+
+    assert named("smth gold") == named("no gold") == {"drop"}
+    assert named("no rings") == named("no silver") == {"loose"}
+
+
+def test_the_desk_names_the_note_when_it_leaves_her_nothing(shop, stylist):
+    ask("no rings, earrings, necklaces or bracelets")
+    desk = member().get_absolute_url()
+    assert "would suit her: “no rings”, “no earrings”," in stylist.get(desk).text
+    load("members", "member,budget\nm,1\n")
+    assert "Nothing on the shelf suits her profile" in stylist.get(desk).text
 
 
 CHATTY = {
@@ -118,6 +172,12 @@ CHATTY = {
     "I like my rings in silver": ["rings", "silver"],
     "Rings are a no for me": ["no rings"],
     "Anything but silver": ["no silver"],
+    "I would rather have studs than hoops": ["studs"],
+    "I'd rather get silver than gold hoops or rings, no necklaces": ["silver", "no necklaces"],
+    "I like studs more than hoops": ["studs"],
+    "I'd take studs over big hoops": ["studs"],
+    "I prefer gold to silver no hoops": ["gold", "no hoops"],
+    "Studs rather than hoops": ["studs", "no hoops"],
 }
 
 
