@@ -47,7 +47,8 @@ def update(questions: Collection[Question]) -> None:
 def counted(cast: Cast, taxonomy: Taxonomy, retags: Iterable[Campaign]) -> Cast:
     """The whole votes, less those that a re-tag replaced or that name only retired values."""
     void = [label for label, answer in enumerate(cast.votes.sets) if taxonomy.is_void(answer)]
-    cast = cast.take((cast.about == 0) & ~np.isin(cast.votes.labels, void))
+    if void or cast.about.any():
+        cast = cast.take((cast.about == 0) & ~np.isin(cast.votes.labels, void))
     for retag in retags:
         if cast.attribute.pk not in retag.attributes:
             continue

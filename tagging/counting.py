@@ -54,7 +54,7 @@ def _casts(numbers: Sequence[np.ndarray], raw: Sequence[Ids], taxonomy: Taxonomy
     for pk in np.unique(asked).tolist():
         origins.setdefault(taxonomy.attribute(pk).pk, []).append(pk)
     for pk, merged in origins.items():
-        rows = np.flatnonzero(np.isin(asked, merged))
+        rows = np.flatnonzero((asked[:, None] == merged).any(axis=1))
         rows = rows[np.argsort(-ids[rows])]
         if len(merged) > 1:  # She may have answered both; the later counts.
             keys = np.column_stack([products[rows], taggers[rows], about[rows]])

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import BooleanField, Exists, OuterRef, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from catalog.models import Attribute, Product, Value
@@ -26,9 +27,23 @@ GOLD_EVERY, FIRST_GOLD = 15, 4
 Asked = dict[int, int]  # The reason for each attribute.
 
 
-def open_to(tagger: User) -> QuerySet[Task]:
-    skipped = Skip.objects.filter(tagger=tagger, until__gt=timezone.now()).values("product")
-    return Task.objects.exclude(voters__contains=f",{tagger.pk},").exclude(product__in=skipped)
+# In SQL, since the ORM took a sixth of a request's time to word them.
+_OPEN = """voters NOT LIKE %s AND product_id NOT IN (
+    SELECT product_id FROM tagging_skip WHERE tagger_id = %s AND until > %s)"""
+# A page is “tab:load”. A reload gets the same products again; her other tabs do not.
+_UNCLAIMED = """product_id NOT IN (
+    SELECT product_id FROM tagging_claim WHERE "exclusive" AND until > %s
+    AND NOT (tagger_id = %s AND (page IN ('', %s) OR substr(page, 1, %s) = %s)))"""
+
+
+def open_to(tagger: User, page: str | None = None) -> QuerySet[Task]:
+    """With `page`, less those that are claimed anywhere else."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    sql, given = _OPEN, [f"%,{tagger.pk},%", tagger.pk, now]
+    if page is not None:
+        tab = f"{page.partition(':')[0]}:"
+        sql, given = f"{sql} AND {_UNCLAIMED}", [*given, now, tagger.pk, page, len(tab), tab]
+    return Task.objects.filter(RawSQL(sql, given, BooleanField()))
 
 
 def waiting(tasks: QuerySet[Task]) -> str:
@@ -43,16 +58,11 @@ def take(
 ) -> dict[int, Asked]:
     """Claims up to `count` products beyond those that she has. With `about`, for the grid."""
     take_turn()
-    others = Claim.objects.filter(exclusive=True, until__gt=timezone.now())
-    # A page is “tab:load”. A reload gets the same products again; her other tabs do not.
-    same_tab = Q(page__in=["", page]) | Q(page__startswith=f"{page.partition(':')[0]}:")
-    others = others.exclude(same_tab, tagger=tagger.pk)
-    tasks = open_to(tagger).exclude(product__in=others.values("product"))
+    tasks = open_to(tagger, page)
     if about:
         tasks = tasks.filter(attributes__contains=f",{about.attribute_id},")
-        if (
-            about.attribute.kind != Attribute.Kind.YES_NO
-        ):  # Second opinions need the whole question.
+        if about.attribute.kind != Attribute.Kind.YES_NO:
+            # Second opinions need the whole question.
             asked = Vote.objects.filter(product=OuterRef("product"), about=about.pk, current=True)
             tasks = tasks.filter(~Exists(asked), first=True)
     taken: dict[int, Asked] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 from django.http import HttpResponseBase
@@ -57,9 +57,11 @@ class Endpoint:
         if self.lists:
             pages = Pages()
             rows = self.load(pages.paginate_queryset(result, request) or [])
-            return pages.get_paginated_response(self.lists(rows, many=True).data)
+            return pages.get_paginated_response(
+                [_kept(self.lists).to_representation(row) for row in rows]
+            )
         if self.gives and not (self.or_nothing and result is None):
-            return Response(self.gives(result).data, self.status)
+            return Response(_kept(self.gives).to_representation(result), self.status)
         return Response(status=204)
 
     def _read(self, request: Request) -> dict[str, Any]:
@@ -74,9 +76,13 @@ class Endpoint:
             }
         else:
             sent = request.data
-        serializer = self.takes(data=sent, partial=request.method == "PATCH")
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return dict(_kept(self.takes, request.method == "PATCH").run_validation(sent))
+
+
+@cache
+def _kept(shape: Shape, in_part: bool = False) -> s.Serializer:
+    """Making one copies all its fields. Ours hold nothing of a request, so one serves them all."""
+    return shape(partial=in_part)
 
 
 def endpoint(roles: Sequence[str], **options: Any) -> Callable[[Callable[..., Any]], Endpoint]:
