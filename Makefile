@@ -13,7 +13,7 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m compileall -q stylespace catalog tagging recommender
 	STYLESPACE_DATA=.venv/empty-shop $(BIN)/stylespace models
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist worksteal
 	OMP_NUM_THREADS=1 $(BIN)/python -m tests.on_postgresql -n 2 --dist worksteal
 
 $(BIN)/pip:

@@ -9,7 +9,7 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from stylespace.core import people
-from tests import processes
+from tests import processes, warm
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -23,6 +23,13 @@ def pytest_collection_modifyitems(items):
         slow = {"new_page", "vision", "sentence_model", "site"}
         stored = [t for t in items if "db" in t.fixturenames or t.get_closest_marker("django_db")]
         items[:] = [t for t in stored if slow.isdisjoint(t.fixturenames)]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _warm_starts():
+    processes.RealShop.starter = starter = warm.Starter()
+    yield
+    starter.process.communicate()
 
 
 def need(program):

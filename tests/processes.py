@@ -17,6 +17,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update"]
 
 
@@ -63,22 +64,23 @@ def find_program(name):
 class RealShop:
     """A data folder, and the `stylespace` command run against it."""
 
-    def __init__(self, folder, command=(sys.executable, str(ROOT / "manage.py")), **environment):
-        self.folder, self.command, self.running = Path(folder), list(command), []
+    starter = None  # The tests set one. Benchmarks time each command from its very start.
+
+    def __init__(self, folder, command=MANAGE, **environment):
+        self.folder, self.command, self.running = Path(folder), command, []
         self.folder.mkdir(parents=True, exist_ok=True)
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
         own = {"STYLESPACE_DATA": str(self.folder / "data"), "STYLESPACE_FETCH_PHOTOS": "0"}
         self.environment, self.errors = inherited | own | environment, None
 
     def run(self, *arguments, check=True):
-        done = subprocess.run(
-            [*self.command, *map(str, arguments)],
-            env=self.environment,
-            cwd=self.folder,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=1800,
-        )
+        arguments = list(map(str, arguments))
+        if self.starter and self.command == MANAGE:
+            done = self.starter.run(arguments, self.environment, self.folder)
+        else:
+            options = {"capture_output": True, "encoding": "utf-8", "timeout": 1800}
+            command = [*self.command, *arguments]
+            done = subprocess.run(command, env=self.environment, cwd=self.folder, **options)
         assert not check or done.returncode == 0, done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done

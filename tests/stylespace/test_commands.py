@@ -45,7 +45,8 @@ def test_the_demo_leaves_a_real_shop_alone(real_shop):
     assert len(real_shop.export("products")) == 1
 
 
-def test_the_same_seed_makes_the_same_demo(tmp_path):
+def test_the_same_seed_makes_the_same_demo(tmp_path, monkeypatch):
+    monkeypatch.setattr(RealShop, "starter", None)  # Forks would share one order of sets.
     shops = [RealShop(tmp_path / name) for name in "ab"]
     for shop in shops:
         shop.run("demo", "--no-serve", "--products", 45, "--members", 10)

@@ -18,6 +18,7 @@ def test_no_vote_is_lost_or_doubled(either_shop):
     shop, told, statuses = either_shop, [], Counter()
     shop.load("taxonomy", "attribute,value\nMetal,Gold\nMetal,Silver\nSize,Big\n")
     shop.load("products", "sku\n" + "\n".join(f"p{n}" for n in range(PRODUCTS)))
+    shop.run("rebuild")  # A large import leaves the queue to a job.
     tokens = shop.python(
         f"from stylespace.core.tokens import issue; print(*(issue(f't{{n}}', 'tagger') for n in range({TAGGERS})))"
     ).split()
