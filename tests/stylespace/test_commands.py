@@ -45,13 +45,13 @@ def test_the_demo_leaves_a_real_shop_alone(real_shop):
     assert len(real_shop.export("products")) == 1
 
 
-def test_the_same_seed_makes_the_same_demo(tmp_path, monkeypatch):
-    monkeypatch.setattr(RealShop, "starter", None)  # Forks would share one order of sets.
+def test_the_same_seed_makes_the_same_demo(tmp_path):
     shops = [RealShop(tmp_path / name) for name in "ab"]
+    shops[0].starter = None  # Two forks would share one order of sets.
     for shop in shops:
         shop.run("demo", "--no-serve", "--products", 45, "--members", 10)
     assert shops[0].export("tags") == shops[1].export("tags") != []
-    assert len(shops[0].export("recommendations")) > 200
+    assert len(shops[1].export("recommendations")) > 200
 
 
 def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):

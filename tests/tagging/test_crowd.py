@@ -70,9 +70,8 @@ def test_no_vote_is_lost_or_doubled(either_shop):
     assert shop.python("from tagging.models import Vote; print(Vote.objects.count())") == str(
         len(told)
     )
-    firsts = Counter(
-        (vote["sku"], vote["attribute"]) for vote in votes if vote["reason"] == "first"
-    )
+    first = ("first", "suggested")  # Suggestions may be learned while the server is down.
+    firsts = Counter((vote["sku"], vote["attribute"]) for vote in votes if vote["reason"] in first)
     assert (len(firsts), set(firsts.values())) == (2 * PRODUCTS, {1})
     builds = (
         "from stylespace.core.models import Job; print(Job.objects.get(name='style-space').runs)"
