@@ -9,7 +9,7 @@ from django.db.models import Count
 from catalog.models import Answer, Attribute, Product, Source, Tag, Value
 from catalog.products import in_order
 from catalog.taxonomy import editing, index, restructuring
-from stylespace.core.bulk import chunks
+from stylespace.core.bulk import chunks, columns
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 from tagging import review
@@ -56,7 +56,7 @@ def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> 
     taxonomy, ids = index.current(), {value.pk for value in values}
     products: set[int] = set()
     for chunk in chunks(ids):
-        products.update(Tag.objects.filter(value__in=chunk).values_list("product", flat=True))
+        products.update(columns(Tag.objects.filter(value__in=chunk), "product")[0].tolist())
     if attribute.retired or any(value.retired for value in values):
         answers = Answer.objects.filter(attribute__in=taxonomy.origins([attribute.pk]))
         named = answers.values_list("product", "values")

@@ -52,10 +52,10 @@ def accuracy(call: Call) -> Any:
     return reporting.accuracy()
 
 
-@endpoint(ADMINS, lists=Doubt)
+@endpoint(ADMINS, lists=Doubt, load=reporting.described)
 def doubts(call: Call) -> Any:
     """Settle one as any other tag, under products/SKU/review/."""
-    return reporting.doubts()
+    return reporting.standing_doubts()
 
 
 @endpoint(ADMINS, takes=Accepting, gives=Accepted)

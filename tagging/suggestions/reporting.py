@@ -1,16 +1,18 @@
 """Each attribute's measured accuracy, and the tags that the classifier strongly doubts."""
 
-from collections.abc import Collection
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from catalog import categories
 from catalog.models import Answer, Product, Source, Tag
 from catalog.taxonomy import index
-from stylespace.core.bulk import chunks, grouped
+from stylespace.core import bulk
 from stylespace.core.errors import Stale
 from stylespace.core.models import User
+from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
 from tagging import review
 from tagging.models import Guesses
@@ -46,42 +48,65 @@ def accuracy() -> list[dict[str, Any]]:
     return rows
 
 
-def doubts(only: Collection[int] | None = None) -> list[dict[str, Any]]:
+class Doubt(NamedTuple):
+    attribute: int
+    product: int
+    tagged: list[int]
+    guessed: list[int]
+    confidence: float
+
+
+def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
     """The surest first, less those that have been changed or reviewed since."""
     taxonomy = index.current()
     live = {CATEGORY, *(attribute.pk for attribute in taxonomy.attributes)}
     noted = [
-        (attribute, *doubt)
+        Doubt(attribute, *doubt)
         for attribute, own in Guesses.objects.values_list("attribute", "doubts")
         for doubt in own
         if attribute in live and (only is None or doubt[0] in only)
     ]
-    found = []
-    for chunk in chunks(noted):
-        ids = {row[1] for row in chunk}
-        products = Product.objects.defer("search", "description", "composition").in_bulk(ids)
-        tags = grouped(Tag.objects.filter(product__in=ids), "product", "value")
-        reviewed = Answer.objects.filter(product__in=ids, source=Source.REVIEWER)
-        settled = set(reviewed.values_list("product", "attribute"))
-        settled |= {(pk, CATEGORY) for pk, product in products.items() if product.category_chosen}
-        for attribute, pk, tagged, guessed, confidence in chunk:
-            own = [v for (v,) in tags[pk] if taxonomy.all_values[v].attribute_id == attribute]
-            now = sorted(own) if attribute != CATEGORY else [products[pk].category_id]
-            possible = showing.is_current(taxonomy, attribute, tuple(guessed))
-            if now == tagged and possible and (pk, attribute) not in settled:
-                found.append(
-                    {
-                        "product": products[pk],
-                        "attribute": attribute,
-                        "name": showing.name_of(taxonomy, attribute),
-                        "tagged": showing.spelled(taxonomy, attribute, tagged),
-                        "suggested": showing.spelled(taxonomy, attribute, guessed),
-                        "tagged_ids": tagged,
-                        "suggested_ids": guessed,
-                        "confidence": confidence,
-                    }
-                )
-    return sorted(found, key=lambda doubt: -doubt["confidence"])
+    found, owners = [], {pk: value.attribute_id for pk, value in taxonomy.all_values.items()}
+    for chunk in bulk.chunks(noted):
+        ids = {doubt.product for doubt in chunk}
+        filed = Rows(Product, pk__in=ids).values("pk", "category", "category_chosen")
+        now = defaultdict(list, {(pk, CATEGORY): [category] for pk, category, _ in filed})
+        tags = bulk.columns(Tag.objects.filter(product__in=ids), "product", "value")
+        for pk, value in zip(*(column.tolist() for column in tags), strict=True):
+            now[pk, owners[value]].append(value)
+        reviewed = Rows(Answer, product__in=ids, source=Source.REVIEWER)
+        settled = set(reviewed.values("product", "attribute"))
+        settled |= {(pk, CATEGORY) for pk, _, chosen in filed if chosen}
+        found += [
+            doubt
+            for doubt in chunk
+            if (question := (doubt.product, doubt.attribute)) not in settled
+            and sorted(now[question]) == doubt.tagged
+            and showing.is_current(taxonomy, doubt.attribute, tuple(doubt.guessed))
+        ]
+    return sorted(found, key=lambda doubt: -doubt.confidence)
+
+
+def described(found: Sequence[Doubt]) -> list[dict[str, Any]]:
+    taxonomy, products = index.current(), Product.objects.defer("search", "description")
+    by_id = products.in_bulk({doubt.product for doubt in found})
+    return [
+        {
+            "product": by_id[product],
+            "attribute": attribute,
+            "name": showing.name_of(taxonomy, attribute),
+            "tagged": showing.spelled(taxonomy, attribute, tagged),
+            "suggested": showing.spelled(taxonomy, attribute, guessed),
+            "tagged_ids": tagged,
+            "suggested_ids": guessed,
+            "confidence": confidence,
+        }
+        for attribute, product, tagged, guessed, confidence in found
+    ]
+
+
+def doubts(only: Collection[int] | None = None) -> list[dict[str, Any]]:
+    return described(standing_doubts(only))
 
 
 @transaction.atomic

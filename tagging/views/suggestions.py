@@ -74,12 +74,14 @@ def doubts(request: Request) -> HttpResponseBase:
         product, attribute = (first_id(request.POST, name) for name in ("product", "attribute"))
         reporting.settle(product, attribute, "change" in request.POST, request.user)
         return back(request)
-    found = reporting.doubts()
     if wants_csv(request):
         keys = ("tagged", "suggested", "confidence")
-        table = ([d["product"].sku, d["name"], *(d[key] for key in keys)] for d in found)
+        table = (
+            [d["product"].sku, d["name"], *(d[key] for key in keys)] for d in reporting.doubts()
+        )
         return csv_response("doubted-tags", ("sku", "attribute", *keys), table)
-    page = page_of(request, found, SHOWN)
+    page = page_of(request, reporting.standing_doubts(), SHOWN)
+    page.object_list = reporting.described(list(page))
     note_peek(request.user, [doubt["product"].pk for doubt in page])
     return render(request, "tagging/doubts.html", {"page": page, **_state()})
 
