@@ -109,7 +109,7 @@ def _follow_up(change: Change) -> None:
     products = touched(Product)
     if 0 < len(products) <= CHUNK and all(s["model"] == Product._meta.label for s in change.steps):
         signals.products_changed(products)
-        signals.tags_changed()
+        signals.tags_changed(products)
     else:
         signals.products_changed()
         signals.taxonomy_changed(change.attributes)

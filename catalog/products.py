@@ -81,7 +81,7 @@ def save(product: Product, variants: Sequence[Variant], category: str) -> Produc
             taxonomy.announce()
             signals.products_changed([product.pk])
             if moved or new:
-                signals.tags_changed()
+                signals.tags_changed([product.pk])
     except IntegrityError:
         raise Refused(f"Another product has the SKU {product.sku}.") from None
     return product

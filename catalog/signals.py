@@ -1,6 +1,6 @@
 """How the catalogue tells the other apps that it has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.dispatch import Signal
 
@@ -17,14 +17,14 @@ photos_encoded = Signal()  # `vision.encoded.current()` differs, and no photo is
 encoding_skipped = Signal()  # Main photos may have changed, but there is no model to encode them.
 
 
-def tags_changed() -> None:
-    stamps.renew(TAGS)
+def tags_changed(products: Collection[int] = ()) -> None:
+    stamps.renew(TAGS, products)
     changed.send(None)
 
 
 def products_changed(products: Sequence[int] = ()) -> None:
-    stamps.renew(PRODUCTS)
-    stamps.renew(STOCK)
+    stamps.renew(PRODUCTS, products)
+    stamps.renew(STOCK, products)
     if products:
         products_saved.send(None, products=products)
 

@@ -1,12 +1,13 @@
 """Units on the shelf: those owned, less those that are reserved or with members."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from catalog.mirrors import Columns, mirror
 from catalog.models import Product, Variant
 from catalog.signals import PRODUCTS, STOCK
 from stylespace.core import bulk, stamps
@@ -42,38 +43,43 @@ def _moved(variant: Variant) -> None:
     Product.objects.filter(pk=variant.product_id).exclude(in_stock=in_stock).update(
         in_stock=in_stock
     )
-    stamps.renew(STOCK)
+    stamps.renew(STOCK, [variant.product_id])
+
+
+@lru_cache(maxsize=10_000)
+def code(option: str) -> int:
+    """A size or a colour as a number, which holds within this process. No option is 0."""
+    return hash(key) % 2**62 + 1 if (key := name_key(option)) else 0
 
 
 @dataclass(frozen=True)
 class Options:
-    """Every variant's id, product, options as codes, and price. The code 0 is no option."""
+    """Every variant's product, id, options as codes, and price."""
 
-    ids: np.ndarray
     product: np.ndarray
+    ids: np.ndarray
     size: np.ndarray
     colour: np.ndarray
     cents: np.ndarray  # 0 where it has no price.
-    codes: dict[str, int]
 
     def available(self) -> np.ndarray:
-        return ~np.isin(self.ids, _sold_out())
+        return ~np.isin(self.ids, _sold_out()[1])
 
 
-@stamps.kept_until_renewed(PRODUCTS)
+def _read(variants: QuerySet[Variant]) -> Columns:
+    price = Coalesce(bulk.hundredths(Coalesce("price", "product__price")), 0)
+    rows = variants.values_list("product", "pk", "size", "colour", price)
+    coded = [(of, pk, code(size), code(colour), cents) for of, pk, size, colour, cents in rows]
+    return list(np.array(coded, np.int64).reshape(-1, 5).T)
+
+
+_options = mirror(PRODUCTS, Variant.objects.all(), _read)
+_sold_out = mirror(
+    STOCK,
+    Variant.objects.filter(stock__lte=F("out")),
+    lambda rows: bulk.columns(rows, "product", "pk"),
+)
+
+
 def options() -> Options:
-    price, codes = Coalesce(bulk.hundredths(Coalesce("price", "product__price")), 0), {"": 0}
-    rows = Variant.objects.values_list("pk", "product", "size", "colour", price)
-
-    @cache
-    def code(option: str) -> int:
-        return codes.setdefault(name_key(option), len(codes))
-
-    coded = [(pk, of, code(size), code(colour), cents) for pk, of, size, colour, cents in rows]
-    ids, product, size, colour, cents = np.array(coded, np.int64).reshape(-1, 5).T
-    return Options(ids, product, size, colour, cents, codes)
-
-
-@stamps.kept_until_renewed(STOCK)
-def _sold_out() -> np.ndarray:
-    return bulk.columns(Variant.objects.filter(stock__lte=F("out")), "pk")[0]
+    return Options(*_options())

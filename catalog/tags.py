@@ -120,8 +120,8 @@ def settle(products: Sequence[int]) -> None:
     for chunk in bulk.chunks(pk for tag, pk in stored.items() if tag not in wanted):
         Rows(Tag, pk__in=chunk).delete()
     bulk.insert(Tag, ["product", "value", "source"], sorted(wanted - stored.keys()))
-    if {tag[:2] for tag in wanted} != {tag[:2] for tag in stored}:
-        signals.tags_changed()
+    if differing := {tag[:2] for tag in wanted} ^ {tag[:2] for tag in stored}:
+        signals.tags_changed({product for product, _ in differing})
 
 
 def settle_attributes(attributes: Collection[int], keywords: Collection[int] = ()) -> None:

@@ -8,33 +8,47 @@ import numpy as np
 from django.db.models import Case, F, QuerySet, When
 from django.db.models.functions import Coalesce, Lower
 
+from catalog.mirrors import Columns, mirror
 from catalog.models import Product, Tag
 from catalog.signals import PRODUCTS, STOCK, TAGS
 from stylespace.core import bulk
 from stylespace.core.stamps import kept_until_renewed
 
 SORTS = {
-    "newest": ("Newest first", (F("listed_at").desc(nulls_last=True), "-pk")),
-    "title": ("By title", (Lower("title"), "pk")),
-    "cheapest": ("Lowest price first", (F("price").asc(nulls_last=True), "pk")),
-    "dearest": ("Highest price first", (F("price").desc(nulls_last=True), "-pk")),
+    "newest": "Newest first",
+    "title": "By title",
+    "cheapest": "Lowest price first",
+    "dearest": "Highest price first",
 }
 STATUSES = Product.Status.values
 NO_CATEGORY, NO_PRICE = 0, -1
+
+
+def _read(products: QuerySet[Product]) -> Columns:
+    return bulk.columns(
+        products,
+        "pk",
+        Case(*(When(status=status, then=at) for at, status in enumerate(STATUSES))),
+        Coalesce("category", NO_CATEGORY),
+        Coalesce(bulk.hundredths(F("price")), NO_PRICE),
+        Coalesce(bulk.Seconds("listed_at"), 0),
+    )
+
+
+_columns = mirror(PRODUCTS, Product.objects.all(), _read)
+# Kept apart from the rest, since every box changes it.
+_sold_out = mirror(
+    STOCK, Product.objects.filter(in_stock=False), lambda rows: bulk.columns(rows, "pk")
+)
+# The product and the value of every tag.
+all_tags = mirror(TAGS, Tag.objects.all(), lambda rows: bulk.columns(rows, "product", "value"))
 
 
 class Listing:
     """Each array is indexed by product id. `exists` is false where no product has that id."""
 
     def __init__(self) -> None:
-        ids, *columns = bulk.columns(
-            Product.objects.all(),
-            "pk",
-            Case(*(When(status=status, then=at) for at, status in enumerate(STATUSES))),
-            Coalesce("category", NO_CATEGORY),
-            Coalesce(bulk.hundredths(F("price")), NO_PRICE),
-            Coalesce(bulk.Seconds("listed_at"), 0),
-        )
+        ids, *columns = _columns()
         self.size = int(ids.max(initial=0)) + 1
         spread = np.zeros((len(columns), self.size), np.int64)
         spread[:, ids] = columns
@@ -45,8 +59,7 @@ class Listing:
 
     @property
     def in_stock(self) -> np.ndarray:
-        """Kept apart from the rest, since every box changes it."""
-        return self.exists & ~self.among(_sold_out())
+        return self.exists & ~self.among(_sold_out()[0])
 
     def shelf(self) -> np.ndarray:
         """Active, and in stock right now."""
@@ -62,11 +75,18 @@ class Listing:
 
     def order(self, sort: str) -> np.ndarray:
         if sort not in self._orders:
-            ids = np.array(
-                Product.objects.order_by(*SORTS[sort][1]).values_list("pk", flat=True), np.int64
-            )
-            self._orders[sort] = ids[ids < self.size]
+            self._orders[sort] = self._sorted(sort)
         return self._orders[sort]
+
+    def _sorted(self, sort: str) -> np.ndarray:
+        """Those with no date or price come last."""
+        if sort == "title":
+            by_title = Product.objects.filter(pk__lt=self.size).order_by(Lower("title"), "pk")
+            return np.array(by_title.values_list("pk", flat=True), np.int64)
+        way = 1 if sort == "cheapest" else -1
+        ids = np.flatnonzero(self.exists)[::way]
+        keys, unknown = (self.listed[ids], 0) if sort == "newest" else (self.cents[ids], NO_PRICE)
+        return ids[np.argsort(np.where(keys == unknown, np.inf, way * keys), kind="stable")]
 
     @cached_property
     def price_edges(self) -> list[Decimal]:
@@ -89,14 +109,3 @@ def padded(rows: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
     """An array by product id, with rows for the products that were added since it was made."""
     missing = [(0, size - len(rows))] + [(0, 0)] * (rows.ndim - 1)
     return np.pad(rows, missing, constant_values=fill) if size > len(rows) else rows[:size]
-
-
-@kept_until_renewed(STOCK)
-def _sold_out() -> np.ndarray:
-    return bulk.columns(Product.objects.filter(in_stock=False), "pk")[0]
-
-
-@kept_until_renewed(TAGS)
-def all_tags() -> list[np.ndarray]:
-    """The product and the value of every tag."""
-    return bulk.columns(Tag.objects.all(), "product", "value")

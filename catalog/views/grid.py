@@ -43,7 +43,7 @@ def grid(request: Request) -> HttpResponseBase:
         "facets": facets.facets(filters, partial(money, currency=shop.current().currency)),
         "statuses": facets.statuses(filters),
         "keywords": Keyword.objects.filter(pk__in=filters.keywords),
-        "sorts": [(name, label) for name, (label, _) in SORTS.items()],
+        "sorts": SORTS.items(),
     }
     return render(request, "catalog/grid.html", context)
 

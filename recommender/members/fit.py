@@ -86,7 +86,7 @@ class Fit:
                 hers &= variants.cents <= int(self.member.budget * 100)
             categories = shop.category.take(variants.product, mode="clip")
             for category, sizes in self.sizes.items():
-                codes = [variants.codes.get(size, 0) for size in ("", *sizes, *FITS_ALL)]
+                codes = list(map(stock.code, ("", *sizes, *FITS_ALL)))
                 hers &= np.isin(variants.size, codes) | (categories != category)
             allowed &= shop.among(variants.product[hers])
         return shelf & allowed[: len(shelf)]
@@ -98,7 +98,7 @@ class Fit:
         """
         some = Q() if only is None else Q(product__in=only)
         shop, variants = listing.current(), stock.options()
-        plain = np.isin(variants.size, [variants.codes.get(size, 0) for size in ("", *FITS_ALL)])
+        plain = np.isin(variants.size, list(map(stock.code, ("", *FITS_ALL))))
         likely = shop.among(variants.product[plain]) | np.isin(shop.category, list(self.sizes))
         for attribute in {self.taxonomy.all_values[pk].attribute for pk in self.values}:
             answered = shop.found(

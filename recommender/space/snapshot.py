@@ -5,9 +5,11 @@ from functools import cached_property, lru_cache
 from zlib import crc32
 
 import numpy as np
+from django.db.models import QuerySet
 
 from catalog.browsing import listing
 from catalog.browsing.listing import padded
+from catalog.mirrors import Columns, mirror
 from catalog.models import Product
 from catalog.signals import PRODUCTS
 from recommender.comments.jobs import COUNTING
@@ -26,11 +28,18 @@ _UNTAGGED: stages.Arrays = {"vectors": _NOWHERE, "starts": np.zeros(1, np.int64)
 _UNTAGGED |= dict.fromkeys(["features", "weights", "columns"], _NONE)
 
 
+def _draw_lots(products: QuerySet[Product]) -> Columns:
+    drawn = [(pk, crc32(sku.encode())) for pk, sku in products.values_list("pk", "sku")]
+    return list(np.array(drawn, np.int64).reshape(-1, 2).T)
+
+
+_drawn = mirror(PRODUCTS, Product.objects.all(), _draw_lots)
+
+
 def _lots(size: int) -> np.ndarray:
     """By SKU, so that ties fall the same way in any shop that the products are imported into."""
-    lots = np.full(size, np.nan)
-    for pk, sku in Product.objects.filter(pk__lt=size).values_list("pk", "sku"):
-        lots[pk] = crc32(sku.encode()) / 2**32
+    lots, (ids, drawn) = np.full(size, np.nan), _drawn()
+    lots[ids[ids < size]] = drawn[ids < size] / 2**32
     return lots
 
 

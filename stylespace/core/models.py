@@ -80,6 +80,14 @@ class Stamp(models.Model):
     value = models.CharField(max_length=16)
 
 
+class Renewal(models.Model):
+    """What one write under a stamp touched, so that a process need not load everything again."""
+
+    name = models.CharField(max_length=50)
+    value = models.CharField(max_length=16, unique=True)  # That it gave the stamp.
+    touched = models.TextField()  # Ids, parted by commas. Empty if it may have been any.
+
+
 class Job(models.Model):
     """What is owed of one kind of background work. It is owed while `wanted` exceeds `built`."""
 

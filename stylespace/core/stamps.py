@@ -1,21 +1,28 @@
 """Lets a process keep something in memory for exactly as long as its rows stay unchanged."""
 
 import secrets
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from stylespace.core.models import Stamp
+from django.db.models import Subquery
+
+from stylespace.core import bulk
+from stylespace.core.fields import pack
+from stylespace.core.models import Renewal, Stamp
 from stylespace.core.rows import Rows
 
 T = TypeVar("T")
 
+MOST_TOUCHED = 10_000  # Past this, loading everything again is about as quick.
 
-def renew(name: str) -> None:
-    """Call it in the transaction that changes the rows."""
+
+def renew(name: str, touched: Collection[int] = ()) -> None:
+    """Call it in the transaction that changes the rows. `touched` is all their ids, if known."""
     value = secrets.token_hex(8)
     if not Rows(Stamp, name=name).update(value=value):
         Stamp.objects.update_or_create(name=name, defaults={"value": value})
+    # The stamp's row is locked by now, so these are numbered in the order of their commits.
+    bulk.insert(Renewal, ["name", "value", "touched"], [(name, value, pack(touched))])
 
 
 def current(name: str) -> str:
@@ -26,22 +33,46 @@ def several(*names: str) -> tuple[str, ...]:
     return tuple(map(current, names))
 
 
-def kept_until_renewed(name: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
-    """The result is shared between threads: treat it as read-only."""
+def forget_old_renewals() -> None:
+    Renewal.objects.exclude(value__in=Stamp.objects.values("value")).delete()
 
-    def decorate(load: Callable[[], T]) -> Callable[[], T]:
-        kept: list[tuple[str, T]] = []
 
-        @wraps(load)
-        def get() -> T:
-            stamp = current(name)
-            for seen, result in kept[:]:
-                if stamp and seen == stamp:
-                    return result
+def _touched_since(name: str, seen: str) -> set[int] | None:
+    """None if that is not known, or is too many."""
+    start = Subquery(Renewal.objects.filter(value=seen).values("pk"))
+    later = Renewal.objects.filter(name=name, pk__gt=start).values_list("touched", flat=True)
+    touched: set[int] = set()
+    renewals = list(later[: bulk.CHUNK])
+    for ids in renewals:
+        if not ids or len(renewals) == bulk.CHUNK or len(touched) > MOST_TOUCHED:
+            return None
+        touched.update(map(int, ids.split(",")))
+    return touched or None
+
+
+def kept(
+    name: str, load: Callable[[], T], mend: Callable[[T, set[int]], T] | None = None
+) -> Callable[[], T]:
+    """The result is shared between threads: treat it as read-only.
+
+    `mend` makes the next one from the last and the ids that were touched since.
+    """
+    last: list[tuple[str, T]] = []
+
+    def get() -> T:
+        stamp, touched = current(name), None
+        for seen, result in last[:]:
+            if stamp and seen == stamp:
+                return result
+            if mend and (touched := _touched_since(name, seen)):
+                result = mend(result, touched)
+        if not touched:
             result = load()
-            kept[:] = [(stamp, result)]
-            return result
+        last[:] = [(stamp, result)]
+        return result
 
-        return get
+    return get
 
-    return decorate
+
+def kept_until_renewed(name: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
+    return lambda load: kept(name, load)

@@ -44,7 +44,7 @@ def test_query_counts_do_not_grow_with_the_shop(admin, size):
         counts[name] = len(queries)
     # A few depend on her profile and her box, and none on the shop.
     assert counts.pop("member") <= 39
-    assert counts == {"grid": 9, "product": 34, "members": 6}
+    assert counts == {"grid": 9, "product": 35, "members": 6}
 
 
 def test_a_nul_in_an_address_is_a_bad_request(admin):

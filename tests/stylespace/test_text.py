@@ -25,7 +25,7 @@ from tests.stylespace.furnishing import ROUTES, existing, furnish
 ODD = "=1+1\"' onx=1><x-y>{{7}}\r\n@a\u202eשלום"
 # Text fields that hold nothing that a person typed.
 OURS = re.compile(
-    r"(Stamp|Part|Stage|Encoding|Embedding|Reading|(Photo)?Comparison|Report|Guesses|SetAside|Showing)\..*"
+    r"(Stamp|Renewal|Part|Stage|Encoding|Embedding|Reading|(Photo)?Comparison|Report|Guesses|SetAside|Showing)\..*"
     r"|.*\.(password|key|digest|cover|lease|model|file|salt|matched|kind|side|strategy|page|cause)"
     r"|Job\.(name|setup)|Shop\.currency|Entry\.about|Import\.folder|Duplicate\..*|Wording\.subject"
 )

@@ -27,7 +27,7 @@ def write(drafts: Sequence[Draft]) -> None:
             vars(row)["product_id"] = pk
     _save(Variant, [variant for draft in drafts for variant in draft.variants], before)
     if only_stock:  # It comes often, and must not cost every process its snapshot.
-        stamps.renew(signals.STOCK)
+        stamps.renew(signals.STOCK, by_id)
         return
     listed = [photo for draft in drafts for photo in draft.photos]
     _save(Photo, listed, before)
@@ -41,7 +41,7 @@ def write(drafts: Sequence[Draft]) -> None:
     tags.set_answers(Source.IMPORT, answers)
     signals.products_changed(list(by_id))
     if moved:
-        signals.tags_changed()
+        signals.tags_changed(by_id)
     if any(photo.state == Photo.State.WAITING for photo in listed):
         photos.ask_to_fetch()
 
