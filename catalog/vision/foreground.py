@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from PIL import Image, ImageCms
-from scipy import ndimage
 
 SIDE = 160
 APART = 6.0  # In CIELAB units: less than this from the background is the background.
@@ -66,9 +66,12 @@ def find(image: Image.Image) -> Piece:
     apart = np.sqrt(_squared(lab - background))
     change = np.sqrt(sum(_squared(slope) for slope in np.gradient(lab, axis=(0, 1))))
     if np.median(apart[rim]) < APART:
-        edges = (change > EDGE) & ndimage.binary_dilation(apart > APART / 2)
+        edges = (change > EDGE) & scipy.ndimage.binary_dilation(apart > APART / 2)
         weight = np.clip((apart - APART / 2) / (3 * APART), 0, 1)
-        inside = ndimage.binary_fill_holes(ndimage.binary_closing(edges, iterations=2)) | edges
+        inside = (
+            scipy.ndimage.binary_fill_holes(scipy.ndimage.binary_closing(edges, iterations=2))
+            | edges
+        )
         weight *= np.where(inside | (apart > 5 * APART), 1, 0.05)  # Shadows have soft edges.
     else:
         weight = _unlike_the_rim(lab, rim)
@@ -107,7 +110,7 @@ def _unlike_the_rim(lab: np.ndarray, rim: np.ndarray) -> np.ndarray:
     cells = ((lab + np.array([0, 128, 128])) // [12, 10, 10]).astype(int) @ [26 * 26, 26, 1]
     overall = np.bincount(cells.ravel())
     on_rim = np.bincount(cells[rim], minlength=len(overall)) / rim.mean()
-    return ndimage.uniform_filter(np.clip(1 - 2 * on_rim[cells] / overall[cells], 0, 1), 3)
+    return scipy.ndimage.uniform_filter(np.clip(1 - 2 * on_rim[cells] / overall[cells], 0, 1), 3)
 
 
 def _bounds(edges: np.ndarray) -> tuple[float, float, float, float]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 PLACE_FILLED = 2.0  # More than any worth, so that a full box beats a choice short one.
 SAME_CATEGORY = 0.6
@@ -113,7 +113,9 @@ def _solve(orders: Sequence[Order], stock: Mapping[int, int]) -> list[list[Optio
     cells += [(key, len(offered) + at, -1) for at, key in enumerate(mixes)]
     row_of = {key: row for row, key in enumerate(limits)}
     keys, columns, amounts = zip(*cells, strict=True)
-    matrix = sparse.csr_array((np.array(amounts, float), ([row_of[key] for key in keys], columns)))
+    matrix = scipy.sparse.csr_array(
+        (np.array(amounts, float), ([row_of[key] for key in keys], columns))
+    )
     is_option = np.arange(len(offered) + len(mixes)) < len(offered)
     result = milp(
         [-PLACE_FILLED - option.worth for _, option in offered] + [SAME_CATEGORY] * len(mixes),

@@ -1,10 +1,12 @@
 """Reads clusters off the tree: their members, drawing, keywords, samples and lasting numbers."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import count as numbers_from
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.hierarchy import Ids, Tree, means, tops
 
@@ -65,9 +67,11 @@ def dendrogram(tree: Tree, count: int, labels: np.ndarray | None = None) -> Dend
     return Dendrogram(np.array(order, int), np.array(segments, float).reshape(-1, 4))
 
 
-def keywords(features: sparse.csr_array, labels: np.ndarray, top: int) -> dict[int, list[int]]:
+def keywords(
+    features: scipy.sparse.csr_array, labels: np.ndarray, top: int
+) -> dict[int, list[int]]:
     """Each cluster's most distinctive columns, best first: common in it and rare outside it."""
-    present = sparse.csr_array(features != 0)
+    present = scipy.sparse.csr_array(features != 0)
     everywhere = np.bincount(present[labels >= 0].indices, minlength=present.shape[1])
     total, found = (labels >= 0).sum(), {}
     for label, rows in _members(labels).items():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.neighbours import nearest
 
@@ -56,7 +56,7 @@ def means(points: np.ndarray, labels: np.ndarray, count: int = 0) -> tuple[np.nd
     """The mean and the number of the points with each label."""
     sizes = np.bincount(labels, minlength=count)
     entries = (np.ones(len(labels), points.dtype), (labels, np.arange(len(labels))))
-    sums = sparse.csr_array(entries, shape=(len(sizes), len(labels))) @ points
+    sums = scipy.sparse.csr_array(entries, shape=(len(sizes), len(labels))) @ points
     return (sums / np.maximum(sizes, 1)[:, None]).astype(points.dtype), sizes
 
 

@@ -3,11 +3,13 @@
 Photos count when they are asked for, or are all that a product has.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.neighbours import STRIP_CELLS, best
 from recommender.engine.ranking.inputs import Catalogue
@@ -27,7 +29,7 @@ class Similarity:
         catalogue: Catalogue,
         photos: np.ndarray,
         pool: np.ndarray,
-        together: sparse.csr_array,
+        together: scipy.sparse.csr_array,
         fans: np.ndarray,
     ) -> None:
         self.catalogue, self.pool, self.together = catalogue, pool, together
@@ -100,7 +102,7 @@ class Similarity:
         if linked.nnz:
             strongest = linked.max(axis=1).toarray().ravel()
             weight = (self._by_behaviour[anchors] * (strongest > 0)).astype(np.float32)
-            scale = sparse.diags_array(weight / np.where(strongest > 0, strongest, 1))
+            scale = scipy.sparse.diags_array(weight / np.where(strongest > 0, strongest, 1))
             scores *= 1 - weight
             scores += (scale @ linked)[:, self.pool].T.toarray()
         return scores

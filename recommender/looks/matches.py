@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from catalog.browsing import listing
 from catalog.browsing.listing import padded
@@ -43,7 +43,7 @@ def matcher_of(stage: stages.Arrays, category: np.ndarray) -> Matcher:
     counts, *cells = stage["met"].astype(np.int64)
     size = max(category.max(), cells[0].max(initial=0)) + 1
     return Matcher(
-        vectors, appeal, category, guessed, sparse.csr_array((counts, cells), (size, size))
+        vectors, appeal, category, guessed, scipy.sparse.csr_array((counts, cells), (size, size))
     )
 
 

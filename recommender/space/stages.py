@@ -1,5 +1,7 @@
 """Storing each stage's arrays and figures, and loading the newest that can be read."""
 
+from __future__ import annotations
+
 import io
 import logging
 import secrets
@@ -9,11 +11,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import scipy
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Max
-from scipy import sparse
 
 from catalog.browsing.listing import padded
 from recommender.models import Stage
@@ -101,8 +103,8 @@ def _read(file: str) -> Arrays | None:
         return None
 
 
-def incidence(stage: Arrays, size: int, width: int) -> sparse.csr_array:
+def incidence(stage: Arrays, size: int, width: int) -> scipy.sparse.csr_array:
     """The products × features matrix of ones that a stage holds as `columns` and `starts`."""
     starts = padded(stage["starts"], size + 1, stage["starts"][-1])
     ones = np.ones(len(stage["columns"]), np.float32)
-    return sparse.csr_array((ones, stage["columns"], starts), (size, width))
+    return scipy.sparse.csr_array((ones, stage["columns"], starts), (size, width))

@@ -1,10 +1,12 @@
 """From the learned space to varied lists of what goes with a piece, category by category."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.neighbours import STRIP_CELLS, best
 
@@ -29,7 +31,7 @@ class Matcher:
         appeal: np.ndarray,
         category: np.ndarray,
         guessed: np.ndarray,
-        met: sparse.csr_array,
+        met: scipy.sparse.csr_array,
     ) -> None:
         self.vectors, self.appeal, self.category, self.met = vectors, appeal, category, met
         self.learned = bool(met.nnz)

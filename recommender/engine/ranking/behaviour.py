@@ -1,9 +1,11 @@
 """The behaviour stage: all that is learned from events alone, stored as plain arrays."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.ranking.demand import learn_demand, pace
 from recommender.engine.ranking.inputs import Arrays, Events
@@ -46,10 +48,10 @@ class Behaviour:
             rows = arrays[name]
             return np.pad(rows, [(0, added)] + [(0, 0)] * (rows.ndim - 1)) if added else rows
 
-        def table(name: str) -> sparse.csr_array:
+        def table(name: str) -> scipy.sparse.csr_array:
             starts = np.pad(arrays[f"{name}_starts"], (0, added), mode="edge")
             parts = (arrays[f"{name}_values"], arrays[f"{name}_columns"], starts)
-            return sparse.csr_array(parts, (products, products))
+            return scipy.sparse.csr_array(parts, (products, products))
 
         self.now, self.pace = float(arrays["now"]), float(arrays["pace"])
         self.popularity, self.fans = padded("popularity"), padded("fans")
@@ -60,5 +62,5 @@ class Behaviour:
         self.fame = np.log1p(self.popularity) / (np.log1p(self.popularity.max(initial=0)) or 1)
 
     @cached_property
-    def walk_roots(self) -> sparse.csr_array:
+    def walk_roots(self) -> scipy.sparse.csr_array:
         return self.tables["walk"].sqrt()

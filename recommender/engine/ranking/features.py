@@ -1,9 +1,11 @@
 """What the blend knows about a product, a member, and the two together."""
 
+from __future__ import annotations
+
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.ranking.behaviour import Behaviour
 from recommender.engine.ranking.inputs import Catalogue
@@ -25,7 +27,7 @@ class Features:
         self, catalogue: Catalogue, behaviour: Behaviour, themes: np.ndarray | None = None
     ) -> None:
         self.catalogue, self.behaviour = catalogue, behaviour
-        self.tags = sparse.csr_array(catalogue.tags, dtype=np.float32)
+        self.tags = scipy.sparse.csr_array(catalogue.tags, dtype=np.float32)
         known = (behaviour.counts[:, 4] > 0).astype(np.float32)
         self.known = max(known.sum(), 1)
         self.tag_shares = (known @ self.tags + 1) / (self.known + 1)
@@ -66,7 +68,7 @@ class Features:
         branded = np.flatnonzero(self.catalogue.brand)
         codes = np.unique(self.catalogue.brand[branded], return_inverse=True)[1]
         shape = (len(known), codes.max(initial=0) + 1)
-        brands = sparse.csr_array((np.ones(len(codes)), (branded, codes)), shape)
+        brands = scipy.sparse.csr_array((np.ones(len(codes)), (branded, codes)), shape)
         means = [has @ (has.T @ own / (known @ has + 5)[:, None]) for has in (self.tags, brands)]
         worded = text[known > 0]
         ridge = worded.T @ worded + 2 * np.eye(text.shape[1])
@@ -85,7 +87,7 @@ class Features:
     def signals(self, profiles: Profiles) -> list[np.ndarray]:
         """Members × products: the scores that are cheap enough to have for every product."""
         behaviour, catalogue = self.behaviour, self.catalogue
-        both = sparse.vstack([profiles.lasting, profiles.recent], format="csr")
+        both = scipy.sparse.vstack([profiles.lasting, profiles.recent], format="csr")
         found = []
         for table in behaviour.tables.values():
             scores = both @ table
@@ -174,7 +176,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.sqrt(np.einsum("...j,...j->...", vectors, vectors))[..., None] + 1e-4)
 
 
-def _shares(profile: sparse.csr_array, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _shares(profile: scipy.sparse.csr_array, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """How much of each member's profile has the same code as each of her rows."""
     cells = profile.tocoo()
     present, columns = np.unique(np.append(codes[cells.col], 0), return_inverse=True)

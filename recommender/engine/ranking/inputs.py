@@ -1,10 +1,12 @@
 """What the ranking engine is given: a catalogue with a row for each product, and events."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.ranking.mentions import Mentions
 
@@ -14,7 +16,7 @@ Arrays = dict[str, np.ndarray]
 @dataclass(frozen=True)
 class Catalogue:
     style: np.ndarray  # Unit rows; zeros for an untagged product.
-    tags: sparse.csr_array  # Ones, products by features.
+    tags: scipy.sparse.csr_array  # Ones, products by features.
     text: np.ndarray  # Unit rows; zeros for a product without words.
     price: np.ndarray  # NaN if unknown.
     category: np.ndarray  # Codes; 0 if unknown.
@@ -58,12 +60,12 @@ class Events:
     def __len__(self) -> int:
         return len(self.days)
 
-    def __getitem__(self, which: slice | np.ndarray) -> "Events":
+    def __getitem__(self, which: slice | np.ndarray) -> Events:
         return Events(
             self.members[which], self.products[which], self.kinds[which], self.days[which]
         )
 
-    def split(self, share: float) -> tuple["Events", "Events"]:
+    def split(self, share: float) -> tuple[Events, Events]:
         """About that share of the events, and the rest. No moment is on both sides."""
         if not len(self):
             return self, self

@@ -1,7 +1,9 @@
 """Which products lead to which, learned from the members that they share."""
 
+from __future__ import annotations
+
 import numpy as np
-from scipy import linalg, sparse
+import scipy
 
 from recommender.engine.ranking.opinions import Opinions
 
@@ -15,14 +17,14 @@ FOLLOWING = 10
 
 def learn_links(
     held: Opinions, products: int, now: float, unit: float
-) -> tuple[dict[str, sparse.csr_array], np.ndarray, np.ndarray]:
+) -> tuple[dict[str, scipy.sparse.csr_array], np.ndarray, np.ndarray]:
     """Product × product tables, and two sets of factors whose product is a low-rank one."""
     liked = held.where(held.weights > 0)
     liked = liked.where(liked.newer() < LONGEST)
     shape = (liked.members.max(initial=0) + 1, products)
 
-    def matrix(weights: np.ndarray) -> sparse.csr_array:
-        return sparse.csr_array(
+    def matrix(weights: np.ndarray) -> scipy.sparse.csr_array:
+        return scipy.sparse.csr_array(
             (weights.astype(np.float32), (liked.members, liked.products)), shape
         )
 
@@ -43,15 +45,15 @@ def learn_links(
     return tables, *_factors(spread, matrix(liked.weights * fresh**2 / np.sqrt(breadth)))
 
 
-def _product(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
+def _product(left: scipy.sparse.csr_array, right: scipy.sparse.csr_array) -> scipy.sparse.csr_array:
     """The strongest links of left's transpose times right, never holding all of them."""
     rows = left.T.tocsr()
     starts = range(0, max(rows.shape[0], 1), STRIP)
     strips = [_strongest(rows[start : start + STRIP] @ right, start) for start in starts]
-    return sparse.vstack(strips, format="csr")
+    return scipy.sparse.vstack(strips, format="csr")
 
 
-def _strongest(table: sparse.csr_array, first: int = 0) -> sparse.csr_array:
+def _strongest(table: scipy.sparse.csr_array, first: int = 0) -> scipy.sparse.csr_array:
     """Each row's largest links to other products. `first` is the top row's product."""
     sizes = np.diff(table.indptr)
     table.data[table.indices == np.repeat(np.arange(len(sizes)) + first, sizes)] = 0
@@ -62,48 +64,52 @@ def _strongest(table: sparse.csr_array, first: int = 0) -> sparse.csr_array:
     return table.sorted_indices()
 
 
-def _following(liked: Opinions, products: int, fresh: np.ndarray) -> sparse.csr_array:
+def _following(liked: Opinions, products: int, fresh: np.ndarray) -> scipy.sparse.csr_array:
     """What members took just before and after each product."""
-    table = sparse.csr_array((products, products), dtype=np.float32)
+    table = scipy.sparse.csr_array((products, products), dtype=np.float32)
     newer = liked.newer()
     for gap in range(1, FOLLOWING + 1):
         at = np.flatnonzero(newer >= gap)
         weights = liked.weights[at] * liked.weights[at + gap] * fresh[at + gap] ** 0.5 / gap**0.5
         pairs = (liked.products[at], liked.products[at + gap])
-        table += sparse.csr_array((weights.astype(np.float32), pairs), table.shape)
+        table += scipy.sparse.csr_array((weights.astype(np.float32), pairs), table.shape)
     table = (table + table.T / 2).tocsr()
     scale = (1 / (table.sum(axis=1)[:, None] + 5)).astype(np.float32)
     return _strongest(table.multiply(scale).tocsr())
 
 
-def _regression(taken: sparse.csr_array, ridge: float) -> sparse.csr_array:
+def _regression(taken: scipy.sparse.csr_array, ridge: float) -> scipy.sparse.csr_array:
     """EASE: each busy product regressed on the others, which discounts what they share."""
     products = taken.shape[1]
     totals = taken.sum(axis=0)
     busiest = np.argsort(-totals, kind="stable")[:SOLVED]
     busy = np.sort(busiest[totals[busiest] > 0])
     if len(busy) < 2:
-        return sparse.csr_array((products, products), dtype=np.float32)
+        return scipy.sparse.csr_array((products, products), dtype=np.float32)
     gram = (taken[:, busy].T @ taken[:, busy]).toarray()
     gram[np.diag_indices_from(gram)] += 20 + ridge * gram.diagonal().mean()
-    weights = linalg.inv(gram, overwrite_a=True, check_finite=False)
+    weights = scipy.linalg.inv(gram, overwrite_a=True, check_finite=False)
     weights /= -weights.diagonal()
-    table = _strongest(sparse.csr_array(weights.clip(0))).tocoo()
-    return sparse.csr_array((table.data, (busy[table.row], busy[table.col])), (products, products))
+    table = _strongest(scipy.sparse.csr_array(weights.clip(0))).tocoo()
+    return scipy.sparse.csr_array(
+        (table.data, (busy[table.row], busy[table.col])), (products, products)
+    )
 
 
-def _factors(spread: sparse.csr_array, lately: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def _factors(
+    spread: scipy.sparse.csr_array, lately: scipy.sparse.csr_array
+) -> tuple[np.ndarray, np.ndarray]:
     """The main directions of taste, and what members along each have been taking lately."""
     products = spread.shape[1]
     if not spread.nnz:
         return np.zeros((products, 1), np.float32), np.zeros((products, 1), np.float32)
     # Started from the members' side, so that products without events change nothing.
     start = np.random.default_rng(0).standard_normal((spread.shape[0], 2 * FACTORS), np.float32)
-    basis = linalg.qr(spread.T @ start, mode="economic")[0]
+    basis = scipy.linalg.qr(spread.T @ start, mode="economic")[0]
     for _ in range(3):
-        basis = linalg.qr(spread.T @ (spread @ basis), mode="economic")[0]
+        basis = scipy.linalg.qr(spread.T @ (spread @ basis), mode="economic")[0]
     members = spread @ basis
-    variances, axes = linalg.eigh(members.T @ members)
+    variances, axes = scipy.linalg.eigh(members.T @ members)
     variances, axes = variances[::-1][:FACTORS].clip(0), axes[:, ::-1][:, :FACTORS]
     ahead = lately.T @ (members @ axes) / (variances + variances.mean())
     return (basis @ axes).astype(np.float32), ahead.astype(np.float32)

@@ -1,10 +1,12 @@
 """What a batch of members' own events say, as arrays with a row for each member."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.history import SEEDS, Kind, read_history
 from recommender.engine.ranking.behaviour import Behaviour
@@ -31,10 +33,10 @@ class Profiles:
         earliest = now.copy()
         np.fmin.at(earliest, liked.members, liked.first)
 
-        def shares(weights: np.ndarray) -> sparse.csr_array:
+        def shares(weights: np.ndarray) -> scipy.sparse.csr_array:
             weights = weights / np.bincount(liked.members, weights, size)[liked.members]
             cells = (liked.members, liked.products)
-            return sparse.csr_array((weights.astype(np.float32), cells), (size, products))
+            return scipy.sparse.csr_array((weights.astype(np.float32), cells), (size, products))
 
         since = (latest[liked.members] - liked.last) / behaviour.pace
         self.lasting = shares(liked.weights / (1 + since / 8))

@@ -1,9 +1,11 @@
 """Why a product is on her list: the best statement about it that the data bears out."""
 
+from __future__ import annotations
+
 from enum import IntEnum
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from recommender.engine.ranking.behaviour import Behaviour
 from recommender.engine.ranking.inputs import Catalogue
@@ -93,7 +95,7 @@ class Explainer:
         return (alike * holds).round(4)  # So that equal seeds tie in every batch size.
 
 
-def _look_up(table: sparse.csr_array, seeds: np.ndarray, picks: np.ndarray) -> np.ndarray:
+def _look_up(table: scipy.sparse.csr_array, seeds: np.ndarray, picks: np.ndarray) -> np.ndarray:
     values, real = np.zeros(seeds.shape, np.float32), (seeds >= 0) & (picks >= 0)
     if real.any():
         values[real] = table[seeds[real], picks[real]]

@@ -45,7 +45,7 @@ def register(kind: JobKind) -> None:
 
 
 def rests(queue: str) -> bool:
-    """Whether its worker runs only while there is work, and so gives its models' memory back."""
+    """Whether its worker ends once the work is done, and so gives its models' memory back."""
     return queue != QUICK and not settings.REDIS_URL
 
 

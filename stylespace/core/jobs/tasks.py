@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from math import inf
 from typing import Any
 
 from celery import shared_task
@@ -14,7 +15,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 
 from stylespace.core.jobs import parts, running
-from stylespace.core.jobs.registry import KINDS, QUEUES, rests
+from stylespace.core.jobs.registry import KINDS, LONG, QUEUES, rests
 from stylespace.core.outages import is_outage
 
 SWEEP_SECONDS = 0.2
@@ -99,7 +100,7 @@ def await_bell(queue: str) -> bool:
 
 def sweep_forever(queue: str) -> None:
     """If the broker takes no message, or delivers none, the sweep does the work itself."""
-    unanswered, broker_from, last_work = 0, 0.0, time.monotonic()
+    unanswered, broker_from, last_work = 0, 0.0, time.monotonic() if queue == LONG else inf
     for sweep in count():
         await_bell(queue)
         if _working.locked():
@@ -116,7 +117,7 @@ def sweep_forever(queue: str) -> None:
                 last_work = time.monotonic()
             elif time.monotonic() - last_work > IDLE_SECONDS and _may_rest(queue):
                 with _working:
-                    os._exit(0)  # The supervisor starts another when one is needed.
+                    os._exit(0)  # The supervisor starts a fresh one.
             if time.monotonic() >= broker_from and not _sent(calls, queue):
                 broker_from = time.monotonic() + BROKER_PAUSE_SECONDS
             if time.monotonic() < broker_from or unanswered > UNANSWERED_SWEEPS:

@@ -83,14 +83,14 @@ def test_embedded_workers_start_when_needed_come_back_and_end_with_the_server(re
 
     real_shop.run("rebuild")
     server = real_shop.serve()
-    assert [*eventually(real_shop.workers).values()] == ["quick"]
+    eventually(lambda: sorted(real_shop.workers().values()) == ["quick", "slow"])
     want_work()
-    first = eventually(lambda: len(real_shop.workers()) == 2 and real_shop.workers())
+    first = eventually(lambda: len(real_shop.workers()) == 3 and real_shop.workers())
     for pid in first:
         os.kill(pid, 9)
     want_work()
     second = eventually(
-        lambda: len(real_shop.workers().keys() - first.keys()) == 2 and real_shop.workers()
+        lambda: len(real_shop.workers().keys() - first.keys()) == 3 and real_shop.workers()
     )
     server.kill()
     eventually(lambda: not any(map(alive, second)))
@@ -100,6 +100,12 @@ def test_a_worker_with_nothing_to_do_ends(real_shop):
     real_shop.run("rebuild")
     sweep = "from stylespace.core.jobs import tasks; tasks.IDLE_SECONDS = 0.5; tasks.sweep_forever"
     assert real_shop.python(f"{sweep}('long'); print('It came back.')") == ""
+
+
+def test_starting_up_loads_no_slow_library(real_shop):
+    slow = "{'scipy.sparse', 'scipy.ndimage', 'sklearn', 'torch', 'onnxruntime'}"
+    code = f"import sys; print({slow} & sys.modules.keys())"
+    assert real_shop.start("shell", "-v0", "-c", code).stdout.read() == "set()\n"
 
 
 def test_a_long_job_does_not_hold_up_the_rebuild(real_shop):
