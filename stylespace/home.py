@@ -4,9 +4,10 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from catalog.browsing import listing
 from catalog.duplicates import reviewing
 from catalog.models import Photo, Product
-from catalog.products import for_tiles, offerable
+from catalog.products import in_order
 from catalog.taxonomy import index
 from recommender.members.due import due
 from recommender.models import Box, Member
@@ -21,7 +22,7 @@ from tagging.queue import claims
 def home(request: Request) -> HttpResponse:
     if not request.user.is_admin:
         return redirect("desk" if request.user.is_stylist else "tag")
-    active = Product.objects.filter(status=Product.Status.ACTIVE)
+    shop = listing.current()
     steps = {
         "products": Product.objects.exists(),
         "taxonomy": any(attribute.definition for attribute in index.current().attributes),
@@ -32,10 +33,10 @@ def home(request: Request) -> HttpResponse:
     context = {
         "steps": steps,
         "started": all(steps.values()),
-        "active": active.count(),
-        "offerable": offerable().count(),
+        "active": int(shop.active.sum()),
+        "offerable": int(shop.shelf().sum()),
         "due": due().count(),
-        "uncategorised": active.filter(category=None).count(),
+        "uncategorised": int((shop.active & (shop.category == listing.NO_CATEGORY)).sum()),
         "failed_photos": Photo.objects.filter(state=Photo.State.FAILED).count(),
         "to_review": len(review.waiting()),
         "to_tag": claims.waiting(Task.objects.all()),
@@ -45,6 +46,6 @@ def home(request: Request) -> HttpResponse:
         "unfetched": settings.FETCH_PHOTOS
         and Photo.objects.filter(state=Photo.State.WAITING).count(),
         "failed_jobs": Job.objects.exclude(error="").count(),
-        "newest": for_tiles(active).order_by("-pk")[:12],
+        "newest": in_order(shop.active.nonzero()[0][::-1][:12].tolist()),
     }
     return render(request, "home.html", context)

@@ -77,6 +77,9 @@ class Vote(models.Model):
                 name="one_current_vote",
             )
         ]
+        indexes = [  # Counts what a change to the taxonomy touches, without reading the rows.
+            models.Index(fields=["attribute", "values", "current"], name="votes_by_answer")
+        ]
 
 
 class Fit(models.Model):

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Count
 
+from catalog.browsing import listing
 from catalog.models import Answer, Attribute, Product, Source, Tag, Value
 from catalog.products import in_order
 from catalog.taxonomy import editing, index, restructuring
-from stylespace.core.bulk import chunks, columns
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 from tagging import review
@@ -49,25 +50,26 @@ def touched(rows: Sequence[Attribute | Value]) -> Touched:
         ids, counts = {row.pk for row in rows}, vote_counts(first.attribute)
         votes = sum(count for answer, count in counts.items() if ids & set(answer))
         products = products_with(rows, first.attribute)
-    return Touched(votes, len(products), in_order(sorted(products)[:6]))
+    return Touched(votes, len(products), in_order(products[:6]))
 
 
-def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> set[int]:
+def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> list[int]:
+    """In order of id."""
     taxonomy, ids = index.current(), {value.pk for value in values}
-    products: set[int] = set()
-    for chunk in chunks(ids):
-        products.update(columns(Tag.objects.filter(value__in=chunk), "product")[0].tolist())
+    tagged, own = listing.all_tags()
+    products = tagged[np.isin(own, list(ids))]
     if attribute.retired or any(value.retired for value in values):
         answers = Answer.objects.filter(attribute__in=taxonomy.origins([attribute.pk]))
         named = answers.values_list("product", "values")
-        products.update(pk for pk, given in named if ids.intersection(taxonomy.resolved(given)))
-    return products
+        more = [pk for pk, given in named if ids.intersection(taxonomy.resolved(given))]
+        products = np.append(products, np.array(more, np.int64))
+    return np.flatnonzero(np.bincount(products)).tolist()
 
 
 @transaction.atomic
 def split(value: Value, names: Sequence[str], user: User) -> Campaign | None:
     take_turn()
-    products = sorted(products_with([value], value.attribute))
+    products = products_with([value], value.attribute)
     added = restructuring.split_value(value, names, user)
     settled = Answer.objects.filter(attribute=value.attribute_id, source=Source.REVIEWER)
     for answer in settled.select_related("product"):

@@ -1,14 +1,14 @@
 """Campaigns: which products are asked which attributes."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from django.db import transaction
 from django.db.models import Max
 
-from catalog.browsing import listing
+from catalog.browsing.listing import Listing
 from catalog.models import Attribute, Value
 from catalog.taxonomy.index import Taxonomy
 from stylespace.core import stamps
@@ -19,21 +19,22 @@ from tagging.models import Campaign, Vote
 STAMP, JOB_NAME = "campaigns", "queue"
 
 
-@stamps.kept_until_renewed(STAMP)
-def _stored() -> list[tuple[Campaign, frozenset[int]]]:
-    if not Campaign.objects.exists():
-        Campaign.objects.bulk_create([Campaign(1, "Everything")], ignore_conflicts=True)
-        stamps.renew(STAMP)
-    return [
-        (campaign, frozenset(campaign.products)) for campaign in Campaign.objects.order_by("-pk")
-    ]
+class _Stored:
+    def __init__(self) -> None:
+        if not Campaign.objects.exists():
+            Campaign.objects.bulk_create([Campaign(1, "Everything")], ignore_conflicts=True)
+            stamps.renew(STAMP)
+        self.newest_first = list(Campaign.objects.order_by("-pk"))
+
+
+_stored = stamps.kept(STAMP, _Stored)
 
 
 class Reach:
     """What a campaign covers, as the taxonomy stands."""
 
-    def __init__(self, campaign: Campaign, products: frozenset[int], taxonomy: Taxonomy) -> None:
-        self.campaign, self._products = campaign, products
+    def __init__(self, campaign: Campaign, taxonomy: Taxonomy) -> None:
+        self.campaign, self._products = campaign, frozenset(campaign.products)
         self._categories = {taxonomy.category(pk).pk for pk in campaign.categories}
         listed = {taxonomy.attribute(pk).pk for pk in campaign.attributes}
         for attribute in reversed(taxonomy.asking_order):  # A question needs those it depends on.
@@ -43,21 +44,24 @@ class Reach:
         scopes = [taxonomy.scope(attribute) for attribute in self.attributes]
         self._scope = set().union(*scopes) if listed and all(scopes) else set()
         self.asks_category = not listed and bool(taxonomy.categories)
+        self._by_category = lru_cache(maxsize=1)(self._count_by_category)
 
     def covers(self, product: int, category: int | None) -> bool:
         listed = not self._products or product in self._products
         return listed and (not self._categories or category in self._categories)
 
-    @cached_property
-    def categories(self) -> np.ndarray:
-        """The category of each active product that it covers."""
-        shop = listing.current()
+    def size(self, shop: Listing, categories: Collection[int] = ()) -> int:
+        """How many active products it covers, in all or in these categories."""
+        counts = self._by_category(shop)
+        return sum(counts.get(pk, 0) for pk in categories or counts)
+
+    def _count_by_category(self, shop: Listing) -> dict[int, int]:
         mask = shop.active.copy()
         if self._products:
             mask &= shop.among(np.array(self.campaign.products))
         for categories in filter(None, (self._categories, self._scope)):
             mask &= np.isin(shop.category, list(categories))
-        return shop.category[mask]
+        return dict(enumerate(np.bincount(shop.category[mask]).tolist()))
 
 
 def _stands(retag: Campaign, taxonomy: Taxonomy) -> bool:
@@ -70,22 +74,27 @@ def _stands(retag: Campaign, taxonomy: Taxonomy) -> bool:
 
 def everything(taxonomy: Taxonomy) -> list[Reach]:
     """Newest first, which is their order in the queue."""
+    return _reaches(_stored(), taxonomy)
+
+
+@lru_cache(maxsize=1)
+def _reaches(stored: _Stored, taxonomy: Taxonomy) -> list[Reach]:
     return [
-        Reach(campaign, products, taxonomy)
-        for campaign, products in _stored()
+        Reach(campaign, taxonomy)
+        for campaign in stored.newest_first
         if not campaign.cause_id or _stands(campaign, taxonomy)
     ]
 
 
 def retags(taxonomy: Taxonomy) -> list[Campaign]:
-    return [c for c, _ in _stored() if c.cause_id and _stands(c, taxonomy)]
+    return [reach.campaign for reach in everything(taxonomy) if reach.campaign.cause_id]
 
 
 @transaction.atomic
 def save(campaign: Campaign, **fields: Any) -> Campaign:
     take_turn()
     if campaign.pk is None:  # Numbered here, since the first is made with its id given.
-        campaign.pk = _stored()[0][0].pk + 1
+        campaign.pk = _stored().newest_first[0].pk + 1
     for name, value in fields.items():
         setattr(campaign, name, value)
     campaign.save()

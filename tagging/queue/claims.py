@@ -9,7 +9,7 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from catalog.models import Attribute, Product, Value
-from stylespace.core.bulk import chunks
+from stylespace.core import bulk
 from stylespace.core.models import User
 from stylespace.core.rows import Rows
 from stylespace.core.turns import take_turn
@@ -68,8 +68,8 @@ def take(
     taken: dict[int, Asked] = {}
     passed = set(have)
     for _ in range(20):  # A round falls short only if it lost a race, or met a stale task.
-        products = _first_in_line(tasks, passed, count - len(taken), about)
-        if not products:
+        short = count - len(taken)
+        if not short or not (products := _first_in_line(tasks, passed, short, about)):
             break
         passed.update(products)
         held = hold(tagger, page, products)
@@ -94,7 +94,7 @@ def _first_in_line(
     found: dict[int, None] = {}
     if passed:
         tasks = tasks.exclude(product__in=passed)
-    for chunk in chunks(_likeliest(about) if about else (), 500):
+    for chunk in bulk.chunks(_likeliest(about) if about else (), 500):
         waiting = set(tasks.filter(product__in=chunk, first=True).values_list("product", flat=True))
         found |= dict.fromkeys(pk for pk in chunk if pk in waiting)
         if len(found) >= count:
@@ -159,9 +159,10 @@ def hold(tagger: User, page: str, products: Sequence[int], exclusive: bool = Tru
         Rows(Claim, pk__in=lapsed).update(exclusive=False)
     hers = Rows(Claim, product__in=products, tagger=tagger.pk)
     hers.delete()
-    terms = {"tagger_id": tagger.pk, "page": page, "exclusive": exclusive, "until": now + CLAIM}
-    claims = [Claim(product_id=pk, **terms) for pk in products]
-    Claim.objects.bulk_create(claims, ignore_conflicts=True)
+    terms = {"tagger": tagger.pk, "page": page, "exclusive": exclusive, "until": now + CLAIM}
+    bulk.insert(
+        Claim, ["product", "reasons", *terms], ((pk, {}, *terms.values()) for pk in products)
+    )
     held = set(hers.flat("product"))
     return [pk for pk in products if pk in held]
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from catalog import tags
+from catalog.browsing import listing
 from catalog.models import Answer, Attribute, Product, Source, Tag
 from catalog.tags import Given
 from catalog.taxonomy import index
@@ -60,7 +59,7 @@ class Needs:
         answers = Rows(Answer, product__in=products)
         self._answers = answers.grouped("product", "attribute", "source", *Given._fields)
         self._tags = Rows(Tag, product__in=products).grouped("product", "value", "source")
-        self._sample_share = cache(self._work_out_share)
+        self._shop, self._sample_share = cache(listing.current), cache(self._work_out_share)
 
     def of(self, product: int) -> Iterator[Need]:
         if product not in self.categories:
@@ -165,8 +164,7 @@ class Needs:
         return draw(product) < self._sample_share(reach, attribute)
 
     def _work_out_share(self, reach: Reach, attribute: Attribute) -> float:
-        scope = list(self.taxonomy.scope(attribute))
-        count = int(np.isin(reach.categories, scope).sum()) if scope else len(reach.categories)
+        count = reach.size(self._shop(), self.taxonomy.scope(attribute))
         if attribute.parent_id:  # Only some of them will meet its condition.
             count //= 2
         return max(SAMPLE_SHARE, SAMPLE_SIZE / max(count, 1))

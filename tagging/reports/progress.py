@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Min, Sum
 from django.utils import timezone
 
+from catalog.browsing import listing
 from catalog.taxonomy import index
 from tagging.models import Ballot, Task
 from tagging.queue import campaigns
@@ -36,10 +37,10 @@ def of_campaigns() -> list[Progress]:
     daily = week["n"] / max((now - week["since"]) / timedelta(days=1), 1) if week["n"] else 0
     tasks = Task.objects.values_list("campaign", "first").annotate(Count("product", distinct=True))
     counts = {(campaign, first): count for campaign, first, count in tasks}
-    pace, ahead, found = seconds_a_product(), 0, []
+    shop, pace, ahead, found = listing.current(), seconds_a_product(), 0, []
     for reach in campaigns.everything(index.current()):
         left, checks = (counts.get((reach.campaign.pk, first), 0) for first in (True, False))
-        progress = Progress(reach, len(reach.categories), left, checks)
+        progress = Progress(reach, reach.size(shop), left, checks)
         work = left * max(reach.campaign.overlap, 1) + checks
         ahead += work
         if work and pace:

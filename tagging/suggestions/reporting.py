@@ -2,13 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.db import transaction
 
 from catalog import categories
-from catalog.models import Answer, Product, Source, Tag
+from catalog.browsing import listing
+from catalog.models import Answer, Product, Source
+from catalog.tags import Question
 from catalog.taxonomy import index
+from catalog.taxonomy.index import Taxonomy
 from stylespace.core import bulk
 from stylespace.core.errors import Stale
 from stylespace.core.models import User
@@ -56,6 +61,17 @@ class Doubt(NamedTuple):
     confidence: float
 
 
+def _tags_now(doubts: Sequence[Doubt], taxonomy: Taxonomy) -> dict[Question, list[int]]:
+    products, values = listing.all_tags()
+    theirs = np.isin(products, [doubt.product for doubt in doubts])
+    asked, now = {(doubt.product, doubt.attribute) for doubt in doubts}, defaultdict(list)
+    owners = {pk: value.attribute_id for pk, value in taxonomy.all_values.items()}
+    for product, value in zip(products[theirs].tolist(), values[theirs].tolist(), strict=True):
+        if (question := (product, owners.get(value, -1))) in asked:
+            now[question].append(value)
+    return now
+
+
 def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
     """The surest first, less those that have been changed or reviewed since."""
     taxonomy = index.current()
@@ -66,14 +82,12 @@ def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
         for doubt in own
         if attribute in live and (only is None or doubt[0] in only)
     ]
-    found, owners = [], {pk: value.attribute_id for pk, value in taxonomy.all_values.items()}
+    found, is_current = [], cache(partial(showing.is_current, taxonomy))
+    tagged = _tags_now(noted, taxonomy) if noted else {}
     for chunk in bulk.chunks(noted):
         ids = {doubt.product for doubt in chunk}
         filed = Rows(Product, pk__in=ids).values("pk", "category", "category_chosen")
-        now = defaultdict(list, {(pk, CATEGORY): [category] for pk, category, _ in filed})
-        tags = bulk.columns(Tag.objects.filter(product__in=ids), "product", "value")
-        for pk, value in zip(*(column.tolist() for column in tags), strict=True):
-            now[pk, owners[value]].append(value)
+        now = tagged | {(pk, CATEGORY): [own] for pk, own, _ in filed}
         reviewed = Rows(Answer, product__in=ids, source=Source.REVIEWER)
         settled = set(reviewed.values("product", "attribute"))
         settled |= {(pk, CATEGORY) for pk, _, chosen in filed if chosen}
@@ -81,8 +95,8 @@ def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
             doubt
             for doubt in chunk
             if (question := (doubt.product, doubt.attribute)) not in settled
-            and sorted(now[question]) == doubt.tagged
-            and showing.is_current(taxonomy, doubt.attribute, tuple(doubt.guessed))
+            and sorted(now.get(question, ())) == doubt.tagged
+            and is_current(doubt.attribute, tuple(doubt.guessed))
         ]
     return sorted(found, key=lambda doubt: -doubt.confidence)
 
