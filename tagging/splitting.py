@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import Count
 
 from catalog.browsing import listing
+from catalog.changes import Recorder
 from catalog.models import Answer, Attribute, Product, Source, Tag, Value
 from catalog.products import in_order
 from catalog.taxonomy import editing, index, restructuring
 from stylespace.core.models import User
 from stylespace.core.turns import take_turn
 from tagging import review
-from tagging.models import Campaign, Vote
+from tagging.models import Campaign, Flag, Vote
 from tagging.queue import campaigns
 
 
@@ -68,11 +69,16 @@ def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> 
 
 @transaction.atomic
 def split(value: Value, names: Sequence[str], user: User) -> Campaign | None:
+    def flag_rulings(edit: Recorder) -> None:
+        settled = Answer.objects.filter(attribute=value.attribute_id, source=Source.REVIEWER)
+        flags = [
+            review.flag(answer.product, value.attribute, user, f"{value} has been split.").pk
+            for answer in settled.select_related("product")
+            if value.pk in index.current().resolved(answer.values)
+        ]
+        edit.added(Flag, flags)
+
     take_turn()
     products = products_with([value], value.attribute)
-    added = restructuring.split_value(value, names, user)
-    settled = Answer.objects.filter(attribute=value.attribute_id, source=Source.REVIEWER)
-    for answer in settled.select_related("product"):
-        if value.pk in index.current().resolved(answer.values):
-            review.flag(answer.product, value.attribute, user, f"{value} has been split.")
+    added = restructuring.split_value(value, names, user, flag_rulings)
     return campaigns.start_retag(f"Re-tag {editing.full_name(value)}", added[0], products, value)

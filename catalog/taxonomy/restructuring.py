@@ -1,6 +1,6 @@
 """Merging, splitting, moving, retiring and ordering. None of it rewrites a vote or an answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from catalog import changes
@@ -91,8 +91,16 @@ def merge_attribute(attribute: Attribute, target: Attribute, user: User | None) 
         edit.set(attribute, merged_into=target.pk)
 
 
-def split_value(value: Value, names: Sequence[str], user: User | None) -> list[Value]:
-    """Returns the new values. The old one stays on offer only if its name is among `names`."""
+def split_value(
+    value: Value,
+    names: Sequence[str],
+    user: User | None,
+    also: Callable[[changes.Recorder], None] = lambda edit: None,
+) -> list[Value]:
+    """Returns the new values. The old one stays on offer only if its name is among `names`.
+
+    What `also` records is undone with it.
+    """
     _refuse_yes_no(value.attribute)
     if len(names) < 2:
         raise Refused("Name at least two values to split it into.")
@@ -113,6 +121,7 @@ def split_value(value: Value, names: Sequence[str], user: User | None) -> list[V
             if value.pk in taxonomy.resolved(attribute.parent_values):
                 triggers = {*attribute.parent_values, *(new.pk for new in added)}
                 edit.set(attribute, parent_values=sorted(triggers))
+        also(edit)
     return added
 
 

@@ -16,7 +16,7 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from stylespace.core import limits
 from stylespace.core.errors import Outage, Refused
 
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP")
 RENDITIONS = {"thumb": 120, "tile": 440, "large": 1400}
 LONGEST_SIDE = 2400
 Image.MAX_IMAGE_PIXELS = None  # `store` applies our own limit, before anything is decoded.
@@ -74,7 +74,7 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except UnidentifiedImageError:
-        raise Refused("This is not a JPEG, PNG, WebP or AVIF photo.") from None
+        raise Refused("This is not a JPEG, PNG, WebP, AVIF, GIF or BMP photo.") from None
     except (OSError, ValueError, SyntaxError, RuntimeError, TypeError, struct.error) as error:
         raise Refused(f"The photo is damaged ({error}).") from None
 

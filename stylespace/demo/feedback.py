@@ -12,7 +12,7 @@ from recommender.boxes import boxes, suggesting
 from recommender.engine.history import Kind
 from recommender.members import comments, due, events
 from recommender.members.events import NewEvent
-from recommender.models import Box, BoxItem, Member, Showing
+from recommender.models import Box, BoxItem, Member, Showing, folded
 from stylespace.core import bulk, people
 from stylespace.core.errors import Refused
 from stylespace.demo.comments import make_up
@@ -46,6 +46,7 @@ def make_members(count: int, random: np.random.Generator) -> list[Member]:
         Member(
             code=f"M{number:05}",
             name=f"{name} {initial}.",
+            search=folded(f"{name} {initial}."),
             status="active" if luck[0] > 0.06 else "paused",
             sizes={str(rings): [str(6 + int(3 * luck[1]))]} if luck[1] > 0.1 else {},
             budget=130 + 20 * int(10 * luck[2]) if luck[2] < 0.4 else None,

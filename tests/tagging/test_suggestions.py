@@ -262,3 +262,20 @@ def test_one_key_confirms_and_one_more_corrects(real_shop, new_page):
     eventually(lambda: len(real_shop.export("votes")) == 2)
     votes = [(row["value"], row["reason"]) for row in real_shop.export("votes")]
     assert votes == [("Gold", "suggested"), ("Silver", "suggested")]
+
+
+def test_a_long_list_opens_with_the_likeliest_and_digits_can_be_typed(real_shop, new_page):
+    lengths = "\n".join(f"Length,{inches} inch" for inches in range(10, 24))
+    real_shop.load("taxonomy", f"attribute,value\n{lengths}\n")
+    real_shop.load("products", "sku,title,description\na,Chain of 21 inch,It is 22 inch long\n")
+    real_shop.python(
+        "from stylespace.core import people; people.invite('ann', ['tagger']);"
+        "from tagging.queue.campaigns import *; save(Campaign(name='Once', overlap=1))"
+    )
+    real_shop.run("rebuild")
+    real_shop.serve()
+    page = new_page(real_shop.sign_in_link("ann"))
+    expect(page.locator("#options button").first).to_contain_text("21 inch")
+    expect(page.locator("#options button").nth(1)).to_contain_text("22 inch")
+    page.keyboard.type("#17\n\n")
+    assert eventually(lambda: real_shop.export("votes"))[0]["value"] == "17 inch"

@@ -102,9 +102,12 @@ def test_a_split_keeps_the_old_tag_until_it_is_tagged_again(change, ann):
 
 
 def test_an_undone_split_asks_nothing_again(change, admin, ann):
+    review.rule(product("C").pk, attribute("Metal"), [value("Metal", "Gilt").pk], admin.person)
     change("split", "Metal", "Gilt", names="Vermeil, Plated")
+    assert Flag.objects.get().product == product("C")
     admin.post(f"/changes/{change.made.pop()}/undo/")
     finish_owed()
+    assert not Flag.objects.exists()
     assert "B" not in ann.take(9)
 
 

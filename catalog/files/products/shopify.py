@@ -8,6 +8,7 @@ from catalog.files import lists
 from catalog.files.products import own, records
 from catalog.files.products.gathering import gather
 from catalog.files.products.records import Fields, ProductRecord
+from catalog.taxonomy import index
 from stylespace.core.names import name_key, words
 from stylespace.core.plurals import HAS, count_of
 from stylespace.core.tables.table import BadCell, Layout, Row, Table
@@ -144,6 +145,10 @@ class _Reader:
                 f"{count_of(len(self.no_type), 'product', HAS)} no Type, "
                 "so Product Category is used."
             )
+        for names in [*self.disagreements]:
+            one, other = map(index.current().find_category, names)
+            if one and one == other:  # They have been merged already.
+                del self.disagreements[names]
         if self.disagreements:
             examples = "; ".join(
                 f"{own_type} or {standard}: {count}"

@@ -9,6 +9,8 @@ from django import template
 from django.template import Context
 from django.urls import reverse
 
+from stylespace.core import images
+
 register = template.Library()
 
 
@@ -55,3 +57,9 @@ def statistic(number: float | None) -> str:
 @register.filter
 def under(path: str, start: str) -> bool:
     return path == start or (start != "/" and path.startswith(start))
+
+
+@register.simple_tag
+def photo_types() -> str:
+    """What a file input accepts."""
+    return ",".join(f"image/{form.lower()}" for form in images.FORMATS)

@@ -42,6 +42,13 @@ def test_a_shopify_export_imports_as_it_is(header):
     assert load("products", header + SHOPIFY).unchanged == 3
 
 
+def test_categories_that_are_merged_already_are_not_said_to_disagree():
+    load("products", OLD + SHOPIFY)
+    load("products", "sku,category\nrail,Handrails\n")
+    load("categories", "category,includes\nEar hoop,Handrails\n")
+    assert not any("disagree" in note for note in load("products", OLD + SHOPIFY).notes)
+
+
 def test_a_variant_that_shopify_no_longer_lists_goes():
     load("products", OLD + SHOPIFY)
     load("products", OLD + "".join(line for line in SHOPIFY.splitlines(True) if "7-5" not in line))

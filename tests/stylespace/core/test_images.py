@@ -10,7 +10,7 @@ from stylespace.core.errors import Refused
 from tests.helpers import picture
 
 
-@pytest.mark.parametrize("form", images.FORMATS)
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "AVIF"])
 def test_a_photo_is_turned_upright_and_loses_its_location(form):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -39,6 +39,12 @@ def test_a_colour_profile_is_applied_before_it_is_dropped(mode):
     assert images.cleaned(buffer.getvalue()).getpixel((4, 4)) == pytest.approx((0, 0, 255), abs=3)
 
 
+@pytest.mark.parametrize("form", images.FORMATS)
+def test_each_format_keeps_its_colour(form):
+    stored = images.open_stored(images.store(picture("gold", form)))
+    assert stored.getpixel((4, 4)) == pytest.approx((255, 215, 0), abs=4)
+
+
 def test_a_rendition_is_small():
     rendition = images.rendition(images.store(picture(size=(3000, 1500))), "tile")
     assert Image.open(io.BytesIO(rendition)).size == (440, 220)
@@ -48,10 +54,10 @@ def test_a_rendition_is_small():
     ("data", "cause"),
     [
         (b"<svg/>", "not a JPEG"),
-        (picture(form="GIF"), "not a JPEG"),
+        (picture(form="TIFF"), "not a JPEG"),
         (picture(size=(900, 900))[:900], "damaged"),
     ],
-    ids=["svg", "gif", "cut short"],
+    ids=["svg", "tiff", "cut short"],
 )
 def test_other_files_are_refused(data, cause):
     with pytest.raises(Refused, match=cause):
