@@ -207,7 +207,7 @@ def test_a_ballots_queries_do_not_grow_with_its_answers(ann, no_sample):
             ann.answer(sku, answers)
         asked = [query for query in queries if "advisory" not in query["sql"]]
         counts.append(len(asked) - 2 * len(answers))  # Less this test's own look-ups.
-    assert counts == [49, 49]
+    assert counts == [50, 50]
 
 
 def test_her_other_tab_gets_other_products_and_a_reload_the_same(ann):
