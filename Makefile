@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
+BY_FILE = --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test
 
@@ -13,11 +14,8 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m compileall -q stylespace catalog tagging recommender
 	STYLESPACE_DATA=.venv/empty-shop $(BIN)/stylespace models
-	@# The pass on PostgreSQL uses the time that the main one spends waiting for its servers.
-	export OMP_NUM_THREADS=1; \
-	nice $(BIN)/python -m tests.on_postgresql >.venv/on-postgresql.log 2>&1 & \
-	$(BIN)/pytest -n 3 --dist worksteal; main=$$?; \
-	wait $$!; second=$$?; cat .venv/on-postgresql.log; exit $$((main || second))
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 3 $(BY_FILE)
+	OMP_NUM_THREADS=1 $(BIN)/python -m tests.on_postgresql -n 2 $(BY_FILE)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

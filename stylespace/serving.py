@@ -76,7 +76,8 @@ def _keep_running(queue: str) -> None:
             command,
             stdin=subprocess.PIPE,
             cwd=Path(__file__).parent.parent,  # Finds this very package, installed or not.
-            start_new_session=True,
+            # Out of Ctrl-C's reach. In a session of its own, Linux would ignore its low priority.
+            process_group=0,
             env=os.environ | {"STYLESPACE_DATA": str(settings.DATA_DIR)},
         )
         assert child.stdin

@@ -5,7 +5,9 @@ import shutil
 import tempfile
 
 import pytest
+from django.conf import settings as django_settings
 from django.test import Client
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from stylespace.core import people
@@ -15,14 +17,18 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+os.nice(19)  # As low as the `long` worker, which the other tests would otherwise starve.
+DEMO = ("demo", "--no-serve", "--products", 60, "--members", 30)
 
 
 def pytest_collection_modifyitems(items):
     """On PostgreSQL, leaves out what would only be the same again, and the models."""
+    items.sort(key=lambda test: "stylespace" not in test.nodeid)  # The longest start first.
     if "TEST_DATABASE_URL" in os.environ:
         slow = {"new_page", "vision", "sentence_model", "site"}
         stored = [t for t in items if "db" in t.fixturenames or t.get_closest_marker("django_db")]
-        items[:] = [t for t in stored if slow.isdisjoint(t.fixturenames)]
+        wanted = (t for t in stored if not t.get_closest_marker("on_one_database"))
+        items[:] = [t for t in wanted if slow.isdisjoint(t.fixturenames)]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,6 +36,13 @@ def _warm_starts():
     processes.RealShop.starter = starter = warm.Starter()
     yield
     starter.process.communicate()
+
+
+@pytest.fixture(autouse=True)
+def _no_old_snapshots():
+    """Their rows are rolled back, and each later build would look through the files."""
+    yield
+    shutil.rmtree(django_settings.MEDIA_ROOT / "snapshots", ignore_errors=True)
 
 
 def need(program):
@@ -83,18 +96,28 @@ def tagger(sign_in):
     return sign_in("tagger", "tagger")
 
 
-@pytest.fixture(scope="session")
-def empty_shop(tmp_path_factory):
-    """Set up once, since migrating and the first jobs take seconds."""
-    shop = processes.RealShop(tmp_path_factory.mktemp("empty"))
-    shop.run("rebuild")
-    return shop.folder / "data"
+def copy_of_shop(folder, tmp_path_factory, *command):
+    """The command runs once for all the test processes, since it takes seconds."""
+    base = tmp_path_factory.getbasetemp()
+    made = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"made-by-{command[0]}"
+    with FileLock(made.with_suffix(".lock")):
+        if not made.exists():
+            draft = processes.RealShop(tmp_path_factory.mktemp("draft"))
+            draft.run(*command)
+            (draft.folder / "data").rename(made)
+    shutil.copytree(made, folder / "data")
+    return processes.RealShop(folder)
 
 
 @pytest.fixture
-def real_shop(tmp_path, empty_shop):
-    shutil.copytree(empty_shop, tmp_path / "data")
-    with processes.RealShop(tmp_path) as shop:
+def real_shop(tmp_path, tmp_path_factory):
+    with copy_of_shop(tmp_path, tmp_path_factory, "rebuild") as shop:
+        yield shop
+
+
+@pytest.fixture
+def demo_shop(tmp_path, tmp_path_factory):
+    with copy_of_shop(tmp_path / "demo", tmp_path_factory, *DEMO) as shop:
         yield shop
 
 
@@ -112,15 +135,21 @@ def redis_url():
         yield url
 
 
-@pytest.fixture(params=["embedded", "postgres-and-redis"])
-def either_shop(request, real_shop):
-    """A real shop on each kind of deployment. `serve` is all that is left to start."""
-    if request.param != "embedded":
+@pytest.fixture(params=["embedded", "postgres"])
+def either_database(request, real_shop):
+    if request.param == "postgres":
         real_shop.environment["DATABASE_URL"] = request.getfixturevalue("new_postgres_database")()
-        real_shop.environment["REDIS_URL"] = request.getfixturevalue("redis_url")
-        real_shop.start("worker")
-    yield real_shop
-    real_shop.stop()
+    return real_shop
+
+
+@pytest.fixture
+def either_shop(request, either_database):
+    """On PostgreSQL, it has Redis and workers too. `serve` is all that is left to start."""
+    if "DATABASE_URL" in either_database.environment:
+        either_database.environment["REDIS_URL"] = request.getfixturevalue("redis_url")
+        either_database.start("worker")
+    yield either_database
+    either_database.stop()
 
 
 @pytest.fixture

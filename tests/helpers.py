@@ -9,6 +9,8 @@ from django.test import Client
 from PIL import Image
 
 from stylespace.core import tokens
+from stylespace.core.jobs.registry import KINDS, LONG
+from stylespace.core.jobs.running import finish_owed
 from stylespace.core.tables import importing
 from stylespace.core.tables.kinds import EXPORTS
 from stylespace.core.tables.table import Spelling
@@ -26,6 +28,11 @@ def load(kind, content, folder=None, bad=0, **spelling):
     assert report.bad == bad, report.problems
     importing.write_now(checked, "file.csv")
     return report
+
+
+def finish_short_jobs():
+    """All but the maps, the learning and the reports, which would take most of a test's time."""
+    finish_owed(only=[name for name, kind in KINDS.items() if kind.queue != LONG])
 
 
 def problems(kind, content):

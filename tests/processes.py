@@ -95,10 +95,10 @@ class RealShop:
     def python(self, code):
         return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
 
-    def start(self, *arguments):
+    def start(self, *arguments, **environment):
         process = subprocess.Popen(
             [*self.command, *map(str, arguments)],
-            env=self.environment,
+            env=self.environment | environment,
             cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=self.errors,
@@ -123,10 +123,12 @@ class RealShop:
                 found[pid] = words[words.index("--queue") + 1]
         return found
 
-    def serve(self, command="serve", *arguments, port=None):
+    def serve(self, command="serve", *arguments, port=None, workers=True):
+        """Starting the workers costs more than most pages' tests. With a Redis, it starts none."""
         self.port = port or free_port()
         self.address = f"http://127.0.0.1:{self.port}"
-        process = self.start(command, "--port", self.port, *arguments)
+        alone = {} if workers else {"REDIS_URL": f"redis://127.0.0.1:{free_port()}/0"}
+        process = self.start(command, "--port", self.port, *arguments, **alone)
         eventually(lambda: process.poll() is not None or listening(self.port), 120)
         assert process.poll() is None, "The server did not start."
         return process

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+import scipy
 
 Columns = Mapping[str, np.ndarray]
 SPARE_ROWS = 3  # Beyond one for each column: the intercept, and two to measure the error by.
@@ -33,8 +33,8 @@ class Estimate(NamedTuple):
             return cls(value, 0.0, value, value, float(not value))
         freedom = 1 / sum((variance / total) ** 2 / own for variance, own in variances)
         error = total**0.5
-        half = error * float(stdtrit(freedom, 0.975))
-        chance = 2 * float(stdtr(freedom, -abs(value) / error))
+        half = error * float(scipy.special.stdtrit(freedom, 0.975))
+        chance = 2 * float(scipy.special.stdtr(freedom, -abs(value) / error))
         return cls(value, error, value - half, value + half, chance)
 
     @property

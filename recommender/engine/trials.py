@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc
+import scipy
 
 from recommender.engine.surrogates import Columns, Estimate, Index, difference, mean
 
@@ -25,7 +25,7 @@ def split(names: Sequence[str], arms: np.ndarray) -> Figures:
     distance = ((sizes - sizes.mean()) ** 2).sum() / (sizes.mean() or 1)
     return {
         "arms": [{"name": n, "members": s} for n, s in zip(names, sizes.tolist(), strict=True)],
-        "uneven": bool(chdtrc(len(names) - 1, distance) < UNEVEN),
+        "uneven": bool(scipy.special.chdtrc(len(names) - 1, distance) < UNEVEN),
     }
 
 

@@ -135,7 +135,7 @@ def test_one_key_decides_the_top_pair(real_shop, new_page):
     real_shop.load("products", "sku,title\na,Luna\nb,Luna\nc,Vega\nd,Vega\n")
     assert len(real_shop.export("duplicates")) == 2
     real_shop.python("from stylespace.core import people; people.invite('admin', ['admin'])")
-    real_shop.serve()
+    real_shop.serve(workers=False)
     page = new_page(real_shop.sign_in_link("admin"))
     page.goto(real_shop.address + PAGE)
     page.keyboard.press("n")

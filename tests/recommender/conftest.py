@@ -2,8 +2,7 @@ import pytest
 
 from catalog.models import Product
 from recommender.models import Member
-from stylespace.core.jobs.running import finish_owed
-from tests.helpers import load
+from tests.helpers import finish_short_jobs, load
 
 SHELF = """\
 sku,title,category,price,tags,size,stock
@@ -34,4 +33,4 @@ def contents(box):
 def shelf(db):
     load("products", SHELF)
     load("members", "member,sizes\nm,Rings: Size 7\nother,\n")
-    finish_owed()
+    finish_short_jobs()

@@ -35,7 +35,7 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
     real_shop.load("members", "member,name,budget\nm,Ada,\nb,Bo,1\n")
     real_shop.run("rebuild")
     real_shop.python("from stylespace.core import people; people.invite('sam', ['stylist'])")
-    real_shop.serve()
+    real_shop.serve(workers=False)
     page = new_page(real_shop.sign_in_link("sam"))
     pieces = page.locator("#box bdi")
 
@@ -77,8 +77,8 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
     expect(page.get_by_role("heading", name="Bo", exact=True)).to_be_visible()
 
 
-def test_twenty_stylists_racing_for_scarce_stock_never_oversell(either_shop):
-    shop, together, stock = either_shop, Barrier(20), {"a": 1, "b": 3, "c": 7}
+def test_twenty_stylists_racing_for_scarce_stock_never_oversell(either_database):
+    shop, together, stock = either_database, Barrier(20), {"a": 1, "b": 3, "c": 7}
     shop.load(
         "products", "sku,stock\n" + "".join(f"{sku},{units}\n" for sku, units in stock.items())
     )
@@ -86,7 +86,7 @@ def test_twenty_stylists_racing_for_scarce_stock_never_oversell(either_shop):
     tokens = shop.python(
         "from stylespace.core.tokens import issue; print(*(issue(f's{n}', 'stylist') for n in range(20)))"
     )
-    shop.serve()
+    shop.serve(workers=False)
 
     def work(token):
         def post(path, body):

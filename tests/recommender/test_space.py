@@ -77,7 +77,7 @@ def test_the_map_shows_a_piece_on_hover_and_opens_it_on_a_click(real_shop, new_p
     real_shop.load("products", "sku,title,tags\na,Lone Cuff,Metal: Gold\n")
     real_shop.run("rebuild")
     real_shop.python("from stylespace.core import people; people.invite('sam', ['stylist'])")
-    real_shop.serve()
+    real_shop.serve(workers=False)
     page = new_page(real_shop.sign_in_link("sam"))
     page.get_by_role("link", name="Style space").click()
     page.get_by_label("Zoom in").click()

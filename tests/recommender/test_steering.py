@@ -12,8 +12,7 @@ from recommender.boxes import boxes, suggesting
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.models import Box
 from recommender.steering import prices, reading
-from stylespace.core.jobs.running import finish_owed
-from tests.helpers import Api, export, load
+from tests.helpers import Api, export, finish_short_jobs, load
 from tests.recommender.conftest import contents, member, product
 
 NOTE = "Something gold for a wedding, no hoops"
@@ -34,7 +33,7 @@ def shop(db):
     load(
         "events", "member,sku,kind,at\nm,silver0,loved,2026-01-01\nother,silver0,loved,2026-01-01\n"
     )
-    finish_owed()
+    finish_short_jobs()
 
 
 def ask(text, at=""):

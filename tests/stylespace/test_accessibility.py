@@ -19,14 +19,13 @@ DRAWN_BY_SCRIPT = {
 STICKS_OUT = "document.documentElement.scrollWidth - innerWidth"
 
 
-def test_no_page_has_a_serious_violation_or_sticks_out(real_shop, new_page):
-    real_shop.run("demo", "--no-serve", "--products", 60, "--members", 30)
-    paths = [*json.loads(real_shop.python(PAGES)), "/tag/grid/?value=1", "/api/v1/docs/"]
-    real_shop.serve()
-    page, axe, faults, seen = new_page(real_shop.sign_in_link("Demo admin")), Axe(), {}, set()
+def test_no_page_has_a_serious_violation_or_sticks_out(demo_shop, new_page):
+    paths = [*json.loads(demo_shop.python(PAGES)), "/tag/grid/?value=1", "/api/v1/docs/"]
+    demo_shop.serve(workers=False)
+    page, axe, faults, seen = new_page(demo_shop.sign_in_link("Demo admin")), Axe(), {}, set()
     page.set_viewport_size({"width": 768, "height": 1024})
     for path in paths:
-        answer = page.request.get(real_shop.address + path)
+        answer = page.request.get(demo_shop.address + path)
         if (
             not answer.ok
             or answer.url in seen

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import ROOT, RealShop, eventually, free_port
+from tests.processes import ROOT, RealShop, eventually
 
 STORED = sorted(Path(__file__).with_name("stored").glob("*/shop.zip"))
 EXPORTS = f"""
@@ -48,11 +48,10 @@ def shop(real_shop):
 
 
 def test_a_shop_moves_to_postgresql_and_back_with_identical_exports(
-    tmp_path, new_postgres_database
+    demo_shop, tmp_path, new_postgres_database
 ):
-    first, last = RealShop(tmp_path / "first"), RealShop(tmp_path / "last")
+    first, last = demo_shop, RealShop(tmp_path / "last")
     second = RealShop(tmp_path / "second", DATABASE_URL=new_postgres_database())
-    first.run("demo", "--no-serve", "--products", 60, "--members", 20)
     token = first.run("token", "site", "--role", "admin").stdout.strip()
     first.python(
         "from recommender.models import Member as M; M.objects.create(code='gone').delete()"
@@ -67,41 +66,44 @@ def test_a_shop_moves_to_postgresql_and_back_with_identical_exports(
     add = "from recommender.models import Member as M; print(M.objects.create(code='x').pk)"
     assert second.python(add) == last.python(add) == first.python(add)
     with last:
-        last.serve()
+        last.serve(workers=False)
         cover = json.loads(last.get("/api/v1/products/", token))["results"][0]["cover"]
         assert last.get(f"/api/v1/photos/tile/{cover}.webp", token)[8:12] == b"WEBP"
 
 
-def test_a_backup_is_one_moment_while_someone_writes(either_shop, tmp_path):
-    either_shop.load("products", "sku\nA\n")
-    writer = either_shop.start("shell", "--verbosity=0", "--command", WRITER)
-    eventually(lambda: either_shop.export("members"))
-    either_shop.run("backup", "shop.zip")
+def test_a_backup_is_one_moment_while_someone_writes(either_database, tmp_path):
+    either_database.load("products", "sku\nA\n")
+    writer = either_database.start("shell", "--verbosity=0", "--command", WRITER)
+    eventually(lambda: either_database.export("members"))
+    either_database.run("backup", "shop.zip")
     assert writer.poll() is None
     writer.kill()
     restored = RealShop(tmp_path / "restored")
-    restored.run("restore", either_shop.folder / "shop.zip")
+    restored.run("restore", either_database.folder / "shop.zip")
     assert 0 < len(restored.export("members")) == len(restored.export("events"))
 
 
-def test_a_shop_in_use_is_replaced_only_when_told_and_is_kept(either_shop):
-    either_shop.load("products", "sku\nA\n")
-    either_shop.run("backup", "shop.zip")
-    either_shop.load("products", "sku\nB\n")
-    either_shop.stop()
-    assert "--replace" in either_shop.run("restore", "shop.zip", check=False).stderr
-    data = (either_shop.folder / "shop.zip").read_bytes()
+def test_a_shop_in_use_is_replaced_only_when_told_and_is_kept(either_database):
+    either_database.load("products", "sku\nA\n")
+    either_database.run("backup", "shop.zip")
+    either_database.load("products", "sku\nB\n")
+    assert "--replace" in either_database.run("restore", "shop.zip", check=False).stderr
+    data = (either_database.folder / "shop.zip").read_bytes()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         at = archive.getinfo("tables/catalog_variant.jsonl").header_offset + 90
     for damaged in (data[: len(data) // 2], data[:at] + b"????" + data[at + 4 :], b"sku\nA\n"):
-        (either_shop.folder / "bad.zip").write_bytes(damaged)
-        assert "damaged" in either_shop.run("restore", "bad.zip", "--replace", check=False).stderr
-    assert not list(either_shop.folder.glob("data/backups/*"))
-    assert len(either_shop.export("products")) == 2
-    either_shop.run("restore", "shop.zip", "--replace")
-    assert len(either_shop.export("products")) == 1
-    either_shop.run("restore", max((either_shop.folder / "data/backups").iterdir()), "--replace")
-    assert len(either_shop.export("products")) == 2
+        (either_database.folder / "bad.zip").write_bytes(damaged)
+        assert (
+            "damaged" in either_database.run("restore", "bad.zip", "--replace", check=False).stderr
+        )
+    assert not list(either_database.folder.glob("data/backups/*"))
+    assert len(either_database.export("products")) == 2
+    either_database.run("restore", "shop.zip", "--replace")
+    assert len(either_database.export("products")) == 1
+    either_database.run(
+        "restore", max((either_database.folder / "data/backups").iterdir()), "--replace"
+    )
+    assert len(either_database.export("products")) == 2
 
 
 def test_a_damaged_database_is_named_and_can_be_restored_over(shop):
@@ -136,8 +138,7 @@ def test_a_wrong_folder_does_not_cost_the_last_backup(shop, new_postgres_databas
 
 
 def test_nothing_is_restored_under_a_running_server(shop):
-    shop.environment["REDIS_URL"] = f"redis://127.0.0.1:{free_port()}/0"  # So, no workers.
-    server = shop.serve()
+    server = shop.serve(workers=False)
     assert "is running" in shop.run("restore", "shop.zip", "--replace", check=False).stderr
     server.kill()
     server.wait()

@@ -6,6 +6,7 @@ import urllib.request
 from http.cookiejar import CookieJar
 from pathlib import Path
 
+from tests.conftest import DEMO
 from tests.processes import ROOT, RealShop
 
 
@@ -45,13 +46,11 @@ def test_the_demo_leaves_a_real_shop_alone(real_shop):
     assert len(real_shop.export("products")) == 1
 
 
-def test_the_same_seed_makes_the_same_demo(tmp_path):
-    shops = [RealShop(tmp_path / name) for name in "ab"]
-    shops[0].starter = None  # Two forks would share one order of sets.
-    for shop in shops:
-        shop.run("demo", "--no-serve", "--products", 45, "--members", 10)
-    assert shops[0].export("tags") == shops[1].export("tags") != []
-    assert len(shops[1].export("recommendations")) > 200
+def test_the_same_seed_makes_the_same_demo(demo_shop, real_shop):
+    real_shop.starter = None  # Two forks would share one order of sets.
+    real_shop.run(*DEMO)
+    assert real_shop.export("tags") == demo_shop.export("tags") != []
+    assert len(real_shop.export("recommendations")) > 200
 
 
 def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):

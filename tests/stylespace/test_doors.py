@@ -97,6 +97,7 @@ def test_no_url_is_missing_from_the_table():
     assert set(EXPORTS) == set(EXPORTED_TO)
 
 
+@pytest.mark.on_one_database
 def test_each_door_opens_to_its_roles_only_where_there_is_nothing_behind_it(visitors):
     wrong = []
     for route in ROUTES.keys() - {"sign-out/"}:

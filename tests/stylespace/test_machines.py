@@ -128,7 +128,7 @@ def test_the_documented_deployment_is_clean_and_its_cookies_secure(tmp_path):
     )
     with RealShop(tmp_path, STYLESPACE_URL=documented["STYLESPACE_URL"]) as shop:
         assert "no issues" in shop.run("check", "--deploy", "--fail-level", "WARNING").stdout
-        shop.serve()
+        shop.serve(workers=False)
         with urllib.request.urlopen(f"{shop.address}/sign-in/") as response:
             assert "Secure" in response.headers["Set-Cookie"]
             assert "max-age=31536000" in response.headers["Strict-Transport-Security"]

@@ -20,6 +20,7 @@ from stylespace.demo import shop
 EXAMPLES = 4  # Of valid requests to each operation, and as many invalid ones.
 
 
+@pytest.mark.on_one_database
 def test_the_schema_is_valid_and_raises_no_warning(db, tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
     assert "/api/v1/storefront/stock/" in (tmp_path / "schema.yaml").read_text()

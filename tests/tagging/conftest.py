@@ -3,9 +3,8 @@ import secrets
 import pytest
 
 from catalog.models import Attribute, Product, Value
-from stylespace.core.jobs.running import finish_owed
 from tagging.queue import needs
-from tests.helpers import load
+from tests.helpers import finish_short_jobs, load
 
 TAXONOMY = """\
 attribute,value,kind,categories,only_if
@@ -64,7 +63,7 @@ def value(attribute, name):
 def shop(db):
     load("taxonomy", TAXONOMY)
     load("products", "sku,category,status\nA,Rings,\nB,Earrings,\nC,Rings,\nD,Rings,draft\n")
-    finish_owed()
+    finish_short_jobs()
 
 
 @pytest.fixture

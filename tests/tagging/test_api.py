@@ -3,8 +3,7 @@
 import pytest
 
 from catalog.models import Attribute, Value
-from stylespace.core.jobs.running import finish_owed
-from tests.helpers import Api, load, picture, tags_of
+from tests.helpers import Api, finish_short_jobs, load, picture, tags_of
 
 VOTES = "sku,attribute,tagger,value\nA,Metal,Ann,Gold\nA,Metal,Bea,Gold\nB,Metal,Ann,Brass\nB,Metal,Bea,Brass\n"
 
@@ -13,7 +12,7 @@ VOTES = "sku,attribute,tagger,value\nA,Metal,Ann,Gold\nA,Metal,Bea,Gold\nB,Metal
 def api(db):
     load("products", "sku,title,category\nA,Cuff,Bracelets\nB,Hoop,Earrings\n")
     load("votes", VOTES)
-    finish_owed()
+    finish_short_jobs()
     api = Api()
     api.metal = Attribute.objects.get().pk
     api.gold, api.brass = (Value.objects.get(name=name).pk for name in ("Gold", "Brass"))

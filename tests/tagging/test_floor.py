@@ -16,7 +16,7 @@ def shop(real_shop):
     rows = "".join(f"p{n:02},Piece {n},{kind},a.jpg\n" for n, kind in enumerate(kinds))
     real_shop.load("products", f"sku,title,category,image\n{rows}")
     real_shop.python("from stylespace.core import people; people.invite('ann', ['tagger'])")
-    real_shop.serve()
+    real_shop.serve(workers=False)
     return real_shop
 
 

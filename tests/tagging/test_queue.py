@@ -11,7 +11,7 @@ from tagging import review
 from tagging.models import Campaign, Claim, Reason, Task, Vote
 from tagging.queue import campaigns, claims
 from tagging.reports import progress
-from tests.helpers import export, load, tags_of
+from tests.helpers import export, finish_short_jobs, load, tags_of
 from tests.tagging.conftest import product, value
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -91,7 +91,7 @@ def test_the_sample_is_about_forty_products_an_attribute(ann):
     rows = range(400)
     load("products", "sku,category\n" + "".join(f"p{n},Rings\n" for n in rows))
     load("votes", "sku,attribute,tagger,value\n" + "".join(f"p{n},Metal,ann,Gold\n" for n in rows))
-    finish_owed()
+    finish_short_jobs()
     assert 25 <= Task.objects.filter(first=False).count() <= 55
 
 
@@ -114,7 +114,7 @@ def test_a_backfill_asks_only_what_was_never_asked(ann, no_sample):
     ann.answer("C", {"Stone": "none"})
     assert ann.take(9) == {}
     load("taxonomy", "attribute,value,categories\nFringe,Long,Earrings\n")
-    finish_owed()
+    finish_short_jobs()
     load("products", "sku,category,tags\nE,Earrings,Metal: Gold; Type: Jacket\n")
     assert ann.take(9) == {"B": ["Fringe"], "E": ["Stone", "Stone colour", "Fringe"]}
 
@@ -161,7 +161,7 @@ def test_a_campaign_comes_first_with_its_fixed_overlap_and_shows_progress(
         },
     )
     admin.post("/campaigns/1/pause/", {"paused": "yes"})
-    finish_owed()
+    finish_short_jobs()
     for tagger in (ann, bea):
         assert tagger.take() == {"B": ["Metal"]}
         tagger.answer("B", {"Metal": "Gold"})
@@ -196,6 +196,7 @@ def test_the_grid_asks_about_one_value_and_says_nothing_of_the_others(ann, bea, 
 
 
 def test_a_ballots_queries_do_not_grow_with_its_answers(ann, no_sample):
+    finish_owed()
     ann.answer("C", WHOLE | {"Type": "Huggie", "Stone colour": "White"})
     ann.answer("D", WHOLE)
     counts = []

@@ -1,9 +1,8 @@
 import pytest
 
-from stylespace.core.jobs.running import finish_owed
 from tagging import review
 from tagging.models import Ruling
-from tests.helpers import export, export_text, load, problems, tags_of
+from tests.helpers import export, export_text, finish_short_jobs, load, problems, tags_of
 from tests.tagging.conftest import product, value
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -32,10 +31,10 @@ def test_a_tie_waits_for_a_reviewer_whose_decision_stands(admin, ann, bea, cy):
     }
     decide(admin, "A", "Silver")
     cy.answer("A", {"Metal": "Gold"})
-    finish_owed()
+    finish_short_jobs()
     assert (statuses("A"), review.waiting()) == ([("Silver", "reviewer", "accepted")], [])
     admin.post(f"/review/rulings/{Ruling.objects.get().pk}/undo/")
-    finish_owed()
+    finish_short_jobs()
     assert statuses("A") == [("Gold", "consensus", "accepted")]
 
 
@@ -70,7 +69,7 @@ def test_reliable_taggers_outweigh_careless_ones_but_never_a_unanimous_answer():
         "B,Metal,bad0,Gilt",
     ]
     load("votes", HEADER + "\n".join(rows))
-    finish_owed()
+    finish_short_jobs()
     assert statuses("A") == [("Gold", "consensus", "disputed")]
     assert statuses("B") == [("Gilt", "consensus", "accepted")]
 
@@ -114,11 +113,11 @@ def test_a_contradictory_vote_is_a_bad_row(rows, cause):
 
 def test_agreement_is_undefined_rather_than_nought_or_one(admin, ann, bea):
     ann.answer("A", {"Metal": "Gold", "Stone": "Opal"})
-    finish_owed()
+    finish_short_jobs()
     assert "A second tagger is needed" in admin.get("/agreement/").text
     bea.take()
     bea.answer("A", {"Metal": "Gold", "Stone": "unsure"})
-    finish_owed()
+    finish_short_jobs()
     assert export("agreement", "attribute", "products", "agreement", "alpha", "fleiss_kappa") == [
         ("Metal", "1", "1.000000", "", ""),
         ("Stone", "0", "", "", ""),
@@ -150,7 +149,7 @@ def test_confused_pairs_and_agreement_before_and_after_an_edit(admin):
     votes(range(20), lambda n: n // 2 % 2)
     load("taxonomy", "attribute,value,definition\nType,Huggie,Touches the lobe.\n")
     votes(range(20, 40), lambda n: n % 2)
-    finish_owed()
+    finish_short_jobs()
     page = admin.get(f"/agreement/{value('Type', 'Huggie').attribute_id}/")
     [(wording, before, after)] = page.context["edits"]
     assert (wording.subject, before["agreement"], after["agreement"]) == ("Huggie", 0.5, 1)

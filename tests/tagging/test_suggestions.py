@@ -253,7 +253,7 @@ def test_one_key_confirms_and_one_more_corrects(real_shop, new_page):
         "from tagging.queue.campaigns import *; save(Campaign(name='Once', overlap=1))"
     )
     real_shop.run("rebuild")
-    real_shop.serve()
+    real_shop.serve(workers=False)
     page = new_page(real_shop.sign_in_link("ann"))
     expect(page.locator("#above")).to_contain_text("“Gold” in the title")
     page.keyboard.press("Enter")
@@ -273,7 +273,7 @@ def test_a_long_list_opens_with_the_likeliest_and_digits_can_be_typed(real_shop,
         "from tagging.queue.campaigns import *; save(Campaign(name='Once', overlap=1))"
     )
     real_shop.run("rebuild")
-    real_shop.serve()
+    real_shop.serve(workers=False)
     page = new_page(real_shop.sign_in_link("ann"))
     expect(page.locator("#options button").first).to_contain_text("21 inch")
     expect(page.locator("#options button").nth(1)).to_contain_text("22 inch")

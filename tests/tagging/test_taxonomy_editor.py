@@ -4,11 +4,10 @@ from catalog.models import Attribute, Change, Value
 from catalog.taxonomy import editing
 from recommender.models import Stage
 from stylespace.core import bulk
-from stylespace.core.jobs.running import finish_owed
 from tagging import proposals, review
 from tagging.models import Flag, Proposal, Vote
 from tagging.reports import stored, taggers
-from tests.helpers import export, load, tags_of
+from tests.helpers import export, finish_short_jobs, load, tags_of
 from tests.tagging.conftest import product, value
 
 pytestmark = pytest.mark.usefixtures("shop", "no_sample")
@@ -25,7 +24,7 @@ def tagged(ann, bea):
     ann.answer("A", {"Metal": "Gold", "Stone": "Opal+Pearl", "Stone colour": "White"})
     bea.answer("A", {"Metal": "Gilt"})
     ann.answer("B", {"Metal": "Gilt", "Stone": "none", "Type": "Huggie"})
-    finish_owed()
+    finish_short_jobs()
 
 
 @pytest.fixture
@@ -44,7 +43,7 @@ def change(admin, tagged):
             admin.post(address, {"seen": preview["form"]["seen"].value(), **typed}).status_code
             == 302
         )
-        finish_owed()
+        finish_short_jobs()
         assert Stage.objects.latest("pk").pk > built
         assert load("products", EXPORT).unchanged == 1
         make.made.append(Change.objects.latest("pk").pk)
@@ -54,7 +53,7 @@ def change(admin, tagged):
     yield make
     for pk in reversed(make.made):
         admin.post(f"/changes/{pk}/undo/")
-    finish_owed()
+    finish_short_jobs()
     if Vote.objects.count() == votes:
         assert (export("tags", "sku", "attribute", "value", "status"), export("votes")) == before
 
@@ -106,7 +105,7 @@ def test_an_undone_split_asks_nothing_again(change, admin, ann):
     change("split", "Metal", "Gilt", names="Vermeil, Plated")
     assert Flag.objects.get().product == product("C")
     admin.post(f"/changes/{change.made.pop()}/undo/")
-    finish_owed()
+    finish_short_jobs()
     assert not Flag.objects.exists()
     assert "B" not in ann.take(9)
 
@@ -171,7 +170,7 @@ def test_proposals_are_grouped_and_accepting_one_starts_its_backfill(admin, ann,
     [group] = admin.get("/taxonomy/proposals/").context["groups"]
     assert (len(group.proposals), group.taggers) == (2, ["ann", "bea"])
     admin.post(f"/taxonomy/proposals/{group.first.pk}/", {"name": "Copper"})
-    finish_owed()
+    finish_short_jobs()
     assert not Proposal.objects.filter(accepted=None).exists()
     assert (asked := bea.take(9))["A"] == ["Metal"]
     assert "C" not in asked
@@ -204,7 +203,7 @@ def test_after_an_undone_split_new_votes_count_for_the_old_value(change, admin, 
     assert "Metal: Gilt" in tags_of("B")
     ann.answer("B", {"Metal": "Plated"})
     admin.post(f"/changes/{change.made.pop()}/undo/")
-    finish_owed()
+    finish_short_jobs()
     assert "Metal: Gilt" in tags_of("B")
 
 
@@ -243,7 +242,7 @@ def test_an_addition_is_not_undone_from_under_a_merge(change, admin):
 def test_a_backfill_sends_a_reviewers_none_to_review_and_is_not_done_at_once(admin, ann):
     ann.answer("A", {"Metal": "none"})
     review.rule(product("C").pk, attribute("Metal"), [], admin.person)
-    finish_owed()
+    finish_short_jobs()
     proposals.backfill_value(
         editing.add_value(attribute("Metal"), name="Copper", user=None), admin.person
     )

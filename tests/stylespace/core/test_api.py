@@ -71,7 +71,7 @@ def test_the_reference_page_loads_only_the_sites_own_files(tagger):
 
 
 def test_the_reference_page_draws_under_the_content_security_policy(real_shop, new_page):
-    real_shop.serve()
+    real_shop.serve(workers=False)
     real_shop.python("from stylespace.core import people; people.invite('Ada', ['admin'])")
     page = new_page(real_shop.sign_in_link("Ada"))
     page.goto(f"{real_shop.address}/api/v1/docs/")

@@ -103,7 +103,7 @@ def test_a_worker_with_nothing_to_do_ends(real_shop):
 
 
 def test_starting_up_loads_no_slow_library(real_shop):
-    slow = "{'scipy.sparse', 'scipy.ndimage', 'sklearn', 'torch', 'onnxruntime'}"
+    slow = "{'scipy.sparse', 'scipy.special', 'sklearn', 'torch', 'onnxruntime'}"
     code = f"import sys; print({slow} & sys.modules.keys())"
     assert real_shop.start("shell", "-v0", "-c", code).stdout.read() == "set()\n"
 

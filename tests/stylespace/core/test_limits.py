@@ -29,7 +29,7 @@ def test_files_and_requests_past_a_limit_are_refused_under_a_memory_cap(tmp_path
             (tmp_path / name).unlink()
             assert cause in json.loads(refusal)
         token = shop.run("token", "Program", "--role", "admin").stdout.strip()
-        shop.serve()
+        shop.serve(workers=False)
         for name, (make, status, cause) in oversize.REQUESTS.items():
             answer = oversize.send(shop, token, *make())
             assert (answer[0], cause in answer[1]) == (status, True), (name, answer)

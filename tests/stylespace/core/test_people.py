@@ -114,7 +114,7 @@ def test_a_guesser_locks_nobody_out_from_elsewhere_or_for_good(invited, client):
 
 def test_behind_a_proxy_each_visitor_is_throttled_by_her_own_address(real_shop):
     real_shop.environment["STYLESPACE_PROXY"] = "127.0.0.1"
-    real_shop.serve()
+    real_shop.serve(workers=False)
 
     def attempt(forwarded):
         connection = http.client.HTTPConnection("127.0.0.1", real_shop.port)

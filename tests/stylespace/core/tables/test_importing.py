@@ -3,11 +3,10 @@ from dataclasses import replace
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from stylespace.core.jobs.running import finish_owed
 from stylespace.core.models import Import
 from stylespace.core.tables import importing
 from stylespace.core.tables.kinds import IMPORTS
-from tests.helpers import export, load
+from tests.helpers import export, finish_short_jobs, load
 
 
 @pytest.fixture
@@ -15,7 +14,7 @@ def upload(admin):
     def upload(text, kind="products"):
         file = SimpleUploadedFile("shop.csv", text.encode())
         address = admin.post("/files/", {"kind": kind, "file": file}).url
-        finish_owed()
+        finish_short_jobs()
         return address
 
     return upload
@@ -23,7 +22,7 @@ def upload(admin):
 
 def decide(admin, address, action):
     admin.post(f"{address}decide/", {"action": action})
-    finish_owed()
+    finish_short_jobs()
 
 
 def test_the_preview_shows_columns_and_bad_rows_and_writes_nothing(admin, upload):
@@ -64,7 +63,7 @@ def test_a_loss_that_the_preview_did_not_show_is_previewed_first(admin, upload):
 def test_an_open_date_order_is_answered_on_the_page(admin, upload):
     address = upload("sku,listed_at\nA,01/02/2026\n")
     admin.post(address, {"dates": "day-first"})
-    finish_owed()
+    finish_short_jobs()
     decide(admin, address, "import")
     assert export("products", "listed_at") == [("2026-02-01T00:00:00Z",)]
 
