@@ -42,7 +42,6 @@ def harmonised(order: Order, vectors: np.ndarray, held: np.ndarray) -> Order:
     cosines = vectors @ np.vstack([vectors, held]).T
     low, high = np.quantile(cosines[np.eye(len(worth), cosines.shape[1]) == 0], [0.05, 0.95])
     clash = MISMATCH * np.clip((high - cosines) / max(high - low, 1e-3), 0, 1)
-    clash += 1e-3 * (1 - cosines)  # Or rounding would choose among those that go well enough.
     clash[worth > 1] = 0  # A wish: she chose it herself, and the others must suit it.
     repeats = category[:, None] == category
     alone = worth - SAME_CATEGORY * np.isin(category, list(order.held))
@@ -65,7 +64,8 @@ def harmonised(order: Order, vectors: np.ndarray, held: np.ndarray) -> Order:
         total = (PLACE_FILLED + alone - losses(chosen))[chosen].sum()
         return total - SAME_CATEGORY * repeated, chosen
 
-    leads = np.argsort(np.where(price <= order.budget, -alone, np.inf), kind="stable")[:LEADS]
+    promise = np.where(price <= order.budget, alone - losses([]), -np.inf)
+    leads = np.argsort(-promise, kind="stable")[:LEADS]
     _, chosen = max(map(grown, leads.tolist()), key=lambda found: found[0])
     # With one place left, only what is in the box counts.
     left = (worth - losses(chosen if order.places > 1 else [])).tolist()

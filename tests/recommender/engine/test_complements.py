@@ -153,3 +153,12 @@ def test_a_box_gives_up_a_little_worth_to_belong_together(worths, held, chosen):
     order = Order(2, np.inf, [Option(at, own, 0, 1 + at // 2) for at, own in enumerate(worths)])
     [box] = boxing.fill([boxing.harmonised(order, np.eye(2)[[0, 1, 0, 1]], np.eye(2)[held])], {})
     assert {option.variant for option in box} == chosen
+
+
+def test_a_set_is_grown_from_what_suits_the_box_wherever_that_is_listed():
+    vectors = np.eye(3)[[0] * 2 * boxing.LEADS + [1, 1]]
+    order = Order(2, np.inf, [Option(at, 0.5, 0, 1 + at % 2) for at in range(len(vectors))])
+    best, *_ = sorted(
+        boxing.harmonised(order, vectors, np.eye(3)[[1]]).options, key=lambda o: -o[1]
+    )
+    assert (best.variant, best.worth) == (len(vectors) - 2, 0.5)
