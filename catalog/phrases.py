@@ -10,7 +10,7 @@ from catalog.models import Attribute
 from catalog.signals import TAXONOMY
 from catalog.taxonomy import index
 from stylespace.core.names import words
-from stylespace.core.stamps import kept_until_renewed
+from stylespace.core.stamps import kept
 
 MOST_CHARACTERS = 3_000
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.,;:!?\n()|/&]")
@@ -177,4 +177,4 @@ def _free_after(stems: list[str], end: int) -> bool:
     return False
 
 
-current = kept_until_renewed(TAXONOMY)(Phrases)
+current = kept(TAXONOMY, Phrases)

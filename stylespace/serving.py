@@ -1,4 +1,4 @@
-"""Runs the web server, and keeps a worker process for each queue that has work."""
+"""Runs the web server, and keeps each queue's worker process alive while it is needed."""
 
 import os
 import signal

@@ -12,7 +12,7 @@ from catalog.tags import Given, Question
 from catalog.taxonomy import index
 from catalog.taxonomy.index import Taxonomy
 from stylespace.core import bulk
-from stylespace.core.stamps import kept_until_renewed
+from stylespace.core.stamps import kept
 from tagging import counting
 from tagging.counting import Cast
 from tagging.models import Campaign, Fit
@@ -22,10 +22,12 @@ from tagging.statistics.consensus import Reliability, decide
 FITS = "fits"
 
 
-@kept_until_renewed(FITS)
-def _reliabilities() -> dict[int, Reliability]:
+def _load_reliabilities() -> dict[int, Reliability]:
     stored = Fit.objects.values_list("attribute", "reliability")
     return {attribute: Reliability.from_json(learned) for attribute, learned in stored}
+
+
+_reliabilities = kept(FITS, _load_reliabilities)
 
 
 def update(questions: Collection[Question]) -> None:

@@ -64,10 +64,10 @@ def known_answers(products: Any) -> dict[int, dict[int, Ids]]:
     }
 
 
-def flag(product: Product, attribute: Attribute, user: User, note: str) -> Flag:
-    return Flag.objects.get_or_create(
+def flag(product: Product, attribute: Attribute, user: User, note: str) -> None:
+    Flag.objects.get_or_create(
         product=product, attribute=attribute, user=user, note=note, settled_by=None
-    )[0]
+    )
 
 
 def last_ruling(question: Question) -> Ruling | None:

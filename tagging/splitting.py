@@ -71,12 +71,12 @@ def products_with(values: Sequence[Attribute | Value], attribute: Attribute) -> 
 def split(value: Value, names: Sequence[str], user: User) -> Campaign | None:
     def flag_rulings(edit: Recorder) -> None:
         settled = Answer.objects.filter(attribute=value.attribute_id, source=Source.REVIEWER)
-        flags = [
-            review.flag(answer.product, value.attribute, user, f"{value} has been split.").pk
-            for answer in settled.select_related("product")
-            if value.pk in index.current().resolved(answer.values)
-        ]
-        edit.added(Flag, flags)
+        flags = Flag.objects.filter(attribute=value.attribute_id).values_list("pk", flat=True)
+        before = set(flags)  # An earlier split's may say the same, and must outlast this one.
+        for answer in settled.select_related("product"):
+            if value.pk in index.current().resolved(answer.values):
+                review.flag(answer.product, value.attribute, user, f"{value} has been split.")
+        edit.added(Flag, sorted(set(flags.all()) - before))
 
     take_turn()
     products = products_with([value], value.attribute)

@@ -12,7 +12,7 @@ from catalog.mirrors import Columns, mirror
 from catalog.models import Product, Tag
 from catalog.signals import PRODUCTS, STOCK, TAGS
 from stylespace.core import bulk
-from stylespace.core.stamps import kept_until_renewed
+from stylespace.core.stamps import kept
 
 SORTS = {
     "newest": "Newest first",
@@ -102,7 +102,7 @@ class Listing:
         return [f"{low}-{high}" for low, high in bands]
 
 
-current = kept_until_renewed(PRODUCTS)(Listing)
+current = kept(PRODUCTS, Listing)
 
 
 def padded(rows: np.ndarray, size: int, fill: float = 0) -> np.ndarray:

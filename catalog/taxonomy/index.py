@@ -9,7 +9,7 @@ from catalog.models import Attribute, Category, Named, Value
 from catalog.signals import TAXONOMY
 from stylespace.core.fields import Ids
 from stylespace.core.names import name_key
-from stylespace.core.stamps import kept_until_renewed
+from stylespace.core.stamps import kept
 
 N = TypeVar("N", bound=Named)
 YES, NO = "Yes", "No"
@@ -169,4 +169,4 @@ class Taxonomy:
         return met and self.in_scope(attribute, category)
 
 
-current = kept_until_renewed(TAXONOMY)(Taxonomy)
+current = kept(TAXONOMY, Taxonomy)

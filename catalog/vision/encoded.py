@@ -9,7 +9,7 @@ from catalog.signals import ENCODINGS
 from catalog.vision import encoding
 from stylespace.core.jobs.registry import JobKind
 from stylespace.core.models import Job
-from stylespace.core.stamps import kept_until_renewed
+from stylespace.core.stamps import kept
 
 COLOURS, FRAME = 205, 7
 
@@ -45,7 +45,7 @@ class Encoded:
         return self.vectors.sum(axis=0) / max(int(self.has.sum()), 1)
 
 
-current = kept_until_renewed(ENCODINGS)(Encoded)
+current = kept(ENCODINGS, Encoded)
 
 
 def notice() -> str:

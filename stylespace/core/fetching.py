@@ -9,7 +9,7 @@ import urllib3
 from django.conf import settings
 from urllib3.util import Url, parse_url
 
-from stylespace.core import limits
+from stylespace.core import images, limits
 from stylespace.core.errors import Refused
 
 _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
@@ -81,8 +81,7 @@ def _body(response: urllib3.BaseHTTPResponse, deadline: float) -> bytes:
     body = bytearray()
     while part := response.read1(2**16):
         body += part
-        if len(body) > limits.PHOTO_BYTES:
-            raise Refused(f"The photo is larger than {limits.PHOTO_BYTES >> 20} MB.")
+        images.check_size(len(body))
         if time.monotonic() > deadline:
             raise Refused(f"The download took more than {limits.PHOTO_SECONDS} seconds.")
     return bytes(body)

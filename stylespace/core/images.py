@@ -4,6 +4,7 @@ import hashlib
 import io
 import struct
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from math import ceil
@@ -19,7 +20,9 @@ from stylespace.core.errors import Outage, Refused
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP")
 RENDITIONS = {"thumb": 120, "tile": 440, "large": 1400}
 LONGEST_SIDE = 2400
-Image.MAX_IMAGE_PIXELS = None  # `store` applies our own limit, before anything is decoded.
+# Opening a GIF fills a frame already. Pillow stops that at twice this; `check` refuses the rest.
+Image.MAX_IMAGE_PIXELS = limits.PHOTO_PIXELS
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 _decoding = threading.Semaphore(4)
 
 
@@ -27,10 +30,14 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+def check_size(size: int) -> None:
+    if size > limits.PHOTO_BYTES:
+        raise Refused(f"The photo is larger than {limits.PHOTO_BYTES >> 20} MB.")
+
+
 def read_limited(file: IO[bytes]) -> bytes:
     data = file.read(limits.PHOTO_BYTES + 1)
-    if len(data) > limits.PHOTO_BYTES:
-        raise Refused(f"The photo is larger than {limits.PHOTO_BYTES >> 20} MB.")
+    check_size(len(data))
     return data
 
 
@@ -75,6 +82,10 @@ def _explained() -> Iterator[None]:
         yield
     except UnidentifiedImageError:
         raise Refused("This is not a JPEG, PNG, WebP, AVIF, GIF or BMP photo.") from None
+    except Image.DecompressionBombError:
+        raise Refused(
+            f"The photo has more than {limits.PHOTO_PIXELS // 10**6} megapixels."
+        ) from None
     except (OSError, ValueError, SyntaxError, RuntimeError, TypeError, struct.error) as error:
         raise Refused(f"The photo is damaged ({error}).") from None
 
@@ -83,8 +94,8 @@ def check(data: bytes) -> Image.Image:
     """Reads the header only."""
     with _explained():
         image = Image.open(io.BytesIO(data), formats=FORMATS)
-    if image.width * image.height > limits.PHOTO_PIXELS:
-        raise Refused(f"The photo has more than {limits.PHOTO_PIXELS // 10**6} megapixels.")
+        if image.width * image.height > limits.PHOTO_PIXELS:
+            raise Image.DecompressionBombError
     return image
 
 

@@ -72,7 +72,3 @@ def kept(
         return result
 
     return get
-
-
-def kept_until_renewed(name: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
-    return lambda load: kept(name, load)

@@ -10,7 +10,7 @@ import numpy as np
 from stylespace.core.fields import Ids
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import LONG, JobKind, lazily
-from stylespace.core.stamps import kept_until_renewed
+from stylespace.core.stamps import kept
 from tagging.models import Guesses
 
 STAMP = "guesses"
@@ -94,11 +94,13 @@ class Guessed:
 _last: list[Guessed | None] = [None]
 
 
-@kept_until_renewed(STAMP)
-def current() -> Guessed:
+def _load_current() -> Guessed:
     """Reads again only the attributes that were learned again."""
     _last[0] = guessed = Guessed(_last[0])
     return guessed
+
+
+current = kept(STAMP, _load_current)
 
 
 def figures() -> dict[int, dict[str, Any]]:

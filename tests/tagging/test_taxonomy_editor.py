@@ -110,6 +110,14 @@ def test_an_undone_split_asks_nothing_again(change, admin, ann):
     assert "B" not in ann.take(9)
 
 
+def test_undoing_a_second_split_leaves_the_first_ones_flags(change, admin):
+    review.rule(product("C").pk, attribute("Metal"), [value("Metal", "Gilt").pk], admin.person)
+    for names in ("Gilt, Vermeil", "Gilt, Plated"):
+        change("split", "Metal", "Gilt", names=names)
+    admin.post(f"/changes/{change.made.pop()}/undo/")
+    assert Flag.objects.get().product == product("C")
+
+
 def test_a_change_to_very_many_products_is_finished_by_a_job(change, monkeypatch):
     monkeypatch.setattr(bulk, "CHUNK", 1)
     change("retire", "Metal")

@@ -64,6 +64,14 @@ def test_other_files_are_refused(data, cause):
         images.store(data)
 
 
+def test_a_tiny_gif_of_a_vast_frame_is_refused_before_it_is_filled(monkeypatch):
+    size, cleared = struct.pack("<HH", 65_535, 65_535), b"!\xf9\x04\x08\0\0\0\0"
+    data = b"GIF89a" + size + b"\0\0\0" + cleared + b",\0\0\0\0" + size + b"\0\x02\0;"
+    monkeypatch.setattr(Image.core, "fill", lambda *_: pytest.fail("It was filled."))
+    with pytest.raises(Refused, match="megapixels"):
+        images.store(data)
+
+
 def test_too_many_pixels_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "PHOTO_PIXELS", 100)
     with pytest.raises(Refused, match="megapixels"):
