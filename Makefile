@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN = .venv/bin
 BY_FILE = --dist loadfile --no-loadscope-reorder
 
+# Modules are compiled as they are first used, which spares the thousands that never are.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test
 
 run: .venv/installed
@@ -12,7 +15,6 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m compileall -q stylespace catalog tagging recommender
 	STYLESPACE_DATA=.venv/empty-shop $(BIN)/stylespace models
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 3 $(BY_FILE)
 	OMP_NUM_THREADS=1 $(BIN)/python -m tests.on_postgresql -n 2 $(BY_FILE)
@@ -25,5 +27,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,server,vision]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev,server,vision]'
 	touch $@ .venv/installed

@@ -18,12 +18,16 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 os.nice(19)  # As low as the `long` worker, which the other tests would otherwise starve.
+SLOW_FIXTURES = {"real_shop", "demo_shop", "machine", "new_page", "site"}
 DEMO = ("demo", "--no-serve", "--products", 60, "--members", 30)
 
 
 def pytest_collection_modifyitems(items):
     """On PostgreSQL, leaves out what would only be the same again, and the models."""
-    items.sort(key=lambda test: "stylespace" not in test.nodeid)  # The longest start first.
+    # Files with real processes are the longest, and would keep one core busy alone at the end.
+    longest = {t.path for t in items if SLOW_FIXTURES.intersection(t.fixturenames)}
+    longest |= {test.path for test in items if "faults" in test.nodeid}
+    items.sort(key=lambda test: (test.path not in longest, "stylespace" not in test.nodeid))
     if "TEST_DATABASE_URL" in os.environ:
         slow = {"new_page", "vision", "sentence_model", "site"}
         stored = [t for t in items if "db" in t.fixturenames or t.get_closest_marker("django_db")]
