@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -87,7 +88,12 @@ def writes(admin, pages):
         admin.request("PATCH", products["paths"][at], json.dumps({"brand": secrets.token_hex(3)}))
 
     actions = {"claim and vote": vote, "wish for a piece": wish, "edit a product": edit}
-    return {f"write: {name}": timed(action, range(TIMES)) for name, action in actions.items()}
+    rows = {f"write: {name}": timed(action, range(TIMES)) for name, action in actions.items()}
+    for name, write in (("a vote", vote), ("an edit", edit)):
+        for pattern in BUSY[:3]:
+            paths = (write(at) or path for at, path in enumerate(pages[pattern]["paths"]))
+            rows[f"GET {pattern}, first after {name}"] = timed(partial(admin.request, "GET"), paths)
+    return rows
 
 
 def while_busy(admin, pages, working):
