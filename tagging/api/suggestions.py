@@ -54,7 +54,7 @@ def accuracy(call: Call) -> Any:
 
 @endpoint(ADMINS, lists=Doubt, load=reporting.described)
 def doubts(call: Call) -> Any:
-    """Settle one as any other tag, under products/SKU/review/."""
+    """The surest 500. Settle one as any other tag, under products/SKU/review/."""
     return reporting.standing_doubts()
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cache, partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ from tagging.models import Guesses
 from tagging.queue.needs import CATEGORY
 from tagging.suggestions import guesses, showing
 from tagging.suggestions.guesses import ENOUGH, SURE
+
+LISTED = 500  # Doubts. More follow as these are settled.
 
 
 def verdict(figures: dict[str, Any]) -> tuple[str, str]:
@@ -72,33 +74,34 @@ def _tags_now(doubts: Sequence[Doubt], taxonomy: Taxonomy) -> dict[Question, lis
     return now
 
 
+def _standing(noted: Sequence[Doubt], taxonomy: Taxonomy) -> list[Doubt]:
+    ids = {doubt.product for doubt in noted}
+    filed = Rows(Product, pk__in=ids).values("pk", "category", "category_chosen")
+    now = _tags_now(noted, taxonomy) | {(pk, CATEGORY): [own] for pk, own, _ in filed}
+    reviewed = Rows(Answer, product__in=ids, source=Source.REVIEWER)
+    settled = set(reviewed.values("product", "attribute"))
+    settled |= {(pk, CATEGORY) for pk, _, chosen in filed if chosen}
+    return [
+        doubt
+        for doubt in noted
+        if (question := (doubt.product, doubt.attribute)) not in settled
+        and sorted(now.get(question, ())) == doubt.tagged
+        and showing.is_current(taxonomy, doubt.attribute, tuple(doubt.guessed))
+    ]
+
+
 def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
     """The surest first, less those that have been changed or reviewed since."""
     taxonomy = index.current()
     live = {CATEGORY, *(attribute.pk for attribute in taxonomy.attributes)}
     noted = [
         Doubt(attribute, *doubt)
-        for attribute, own in Guesses.objects.values_list("attribute", "doubts")
+        for attribute, own in Guesses.objects.order_by("pk").values_list("attribute", "doubts")
         for doubt in own
         if attribute in live and (only is None or doubt[0] in only)
     ]
-    found, is_current = [], cache(partial(showing.is_current, taxonomy))
-    tagged = _tags_now(noted, taxonomy) if noted else {}
-    for chunk in bulk.chunks(noted):
-        ids = {doubt.product for doubt in chunk}
-        filed = Rows(Product, pk__in=ids).values("pk", "category", "category_chosen")
-        now = tagged | {(pk, CATEGORY): [own] for pk, own, _ in filed}
-        reviewed = Rows(Answer, product__in=ids, source=Source.REVIEWER)
-        settled = set(reviewed.values("product", "attribute"))
-        settled |= {(pk, CATEGORY) for pk, _, chosen in filed if chosen}
-        found += [
-            doubt
-            for doubt in chunk
-            if (question := (doubt.product, doubt.attribute)) not in settled
-            and sorted(now.get(question, ())) == doubt.tagged
-            and is_current(doubt.attribute, tuple(doubt.guessed))
-        ]
-    return sorted(found, key=lambda doubt: -doubt.confidence)
+    chunks = bulk.chunks(sorted(noted, key=lambda doubt: -doubt.confidence), LISTED)
+    return list(islice((own for chunk in chunks for own in _standing(chunk, taxonomy)), LISTED))
 
 
 def described(found: Sequence[Doubt]) -> list[dict[str, Any]]:

@@ -221,6 +221,18 @@ def test_a_doubted_tag_is_listed_until_someone_decides(taught, admin):
     assert "No tag is in doubt" in admin.get("/suggestions/doubts/").text
 
 
+def test_more_doubted_tags_follow_as_the_surest_are_settled(taught, admin, monkeypatch):
+    monkeypatch.setattr("tagging.suggestions.reporting.LISTED", 1)
+    stock(*(f"{sku},sunny finger piece,,Rings,Metal: Silver" for sku in ("odd", "odder")))
+    api, settled = Api(), set()
+    for _ in range(2):
+        [doubt] = api("get", "suggestions/doubts/")["results"]
+        kept = {"product": product(doubt["sku"]).pk, "attribute": doubt["attribute"]}
+        admin.post("/suggestions/doubts/", kept)
+        settled.add(doubt["sku"])
+    assert settled == {"odd", "odder"}
+
+
 def test_colours_come_from_the_piece_before_anyone_has_tagged(vision, db, tmp_path):
     load("taxonomy", "attribute,value\nColour,Red\nColour,Blue\nColour,Green\n")
     looks = {"Red": "#b02828", "Blue": "#3565b0", "Green": "#3a8050"}
