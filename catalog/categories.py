@@ -28,8 +28,13 @@ def merge(categories: Sequence[Category], name: str, user: User | None) -> Categ
 
 
 def merge_into(edit: changes.Recorder, target: Category, others: set[int]) -> None:
+    taxonomy = GrowingTaxonomy()
+    for other in sorted(others):
+        theirs = Product.objects.filter(category=other)
+        narrower = [pk for pk in taxonomy.all_categories if taxonomy.category(pk).pk == other]
+        edit.set(theirs.exclude(filed_as__in=narrower), filed_as=other)
+        edit.set(theirs, category=target.pk)
     edit.set(Category.objects.filter(pk__in=others), merged_into=target.pk)
-    edit.set(Product.objects.filter(category__in=others), category=target.pk)
 
 
 def rename(category: Category, name: str, user: User | None) -> None:

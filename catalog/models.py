@@ -97,6 +97,10 @@ class Product(models.Model):
     category = models.ForeignKey(
         Category, models.PROTECT, null=True, blank=True, related_name="products"
     )
+    # The narrower category that was merged into `category`. Search and request notes still know it.
+    filed_as = models.ForeignKey(
+        Category, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
     category_chosen = models.BooleanField(default=False)  # By a person, so imports leave it.
     brand = models.CharField(max_length=NAME, blank=True)
     price = models.DecimalField(max_digits=14, decimal_places=2, null=True, blank=True)

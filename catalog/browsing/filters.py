@@ -9,6 +9,7 @@ import numpy as np
 from django.http import QueryDict
 
 from catalog.browsing import listing, searching
+from catalog.browsing.filing import filed_under
 from catalog.models import Product, Tag
 from catalog.tags import ProductKeyword
 from catalog.taxonomy import index
@@ -87,7 +88,7 @@ class Filters:
 
         taxonomy, shop = self.taxonomy, self.listing
         found = shop.among(searching.current().products_with(word))
-        found |= np.isin(shop.category, [row.pk for row in taxonomy.categories if named(row.name)])
+        found |= filed_under(shop, taxonomy, named)
         if self.by_tags:
             values = [pk for pk in taxonomy.all_values if named(taxonomy.label(pk))]
             found |= self._tagged([pk for pk in values if not taxonomy.is_no(pk)][:500])

@@ -30,6 +30,7 @@ def _read(products: QuerySet[Product]) -> Columns:
         "pk",
         Case(*(When(status=status, then=at) for at, status in enumerate(STATUSES))),
         Coalesce("category", NO_CATEGORY),
+        Coalesce("filed_as", NO_CATEGORY),
         Coalesce(bulk.hundredths(F("price")), NO_PRICE),
         Coalesce(bulk.Seconds("listed_at"), 0),
     )
@@ -52,7 +53,7 @@ class Listing:
         self.size = int(ids.max(initial=0)) + 1
         spread = np.zeros((len(columns), self.size), np.int64)
         spread[:, ids] = columns
-        self.status, self.category, self.cents, self.listed = spread
+        self.status, self.category, self.filed_as, self.cents, self.listed = spread
         self.exists = self.among(ids)
         self.active = self.exists & (self.status == 0)
         self._orders: dict[str, np.ndarray] = {}

@@ -60,6 +60,11 @@ class Taxonomy:
         pk = self._categories.get(name_key(name))
         return self.category(pk) if pk else None
 
+    def find_merged_category(self, name: str) -> int | None:
+        """The id of the category of this name, if it has been merged into another."""
+        found = self.all_categories.get(self._categories.get(name_key(name), 0))
+        return found.pk if found and found.merged_into_id else None
+
     def find_attribute(self, name: str) -> Attribute | None:
         """Not followed if merged: its old values lead on to the right ones."""
         return self.all_attributes.get(self._attributes.get(name_key(name), 0))

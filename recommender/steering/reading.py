@@ -7,6 +7,7 @@ import numpy as np
 
 from catalog import phrases
 from catalog.browsing import listing
+from catalog.browsing.filing import filed_under
 from catalog.phrases import Meaning
 from catalog.signals import PRODUCTS, TAGS, TAXONOMY
 from catalog.taxonomy import index
@@ -33,6 +34,10 @@ class Wish:
         return f"no {self.name}" if self.denied else self.name
 
 
+def _stems(text: str) -> set[str]:
+    return set(map(phrases.stem, words(text)))
+
+
 class Reader:
     """Good for as long as the products, their tags and the taxonomy stay as they are."""
 
@@ -41,6 +46,7 @@ class Reader:
         self.phrases = phrases.current()
         self.read = lru_cache(maxsize=200)(self._read)
         self._tagged = lru_cache(maxsize=200)(self._find_tagged)
+        self._filed = lru_cache(maxsize=200)(self._find_filed)
         self._titled = titles.finder(self.phrases, self.shop)
 
     def _read(self, note: str) -> list[Wish]:
@@ -62,7 +68,25 @@ class Reader:
         return bool(0 < self._named(word).sum() <= titles.most(self.shop))
 
     def _named(self, word: str) -> np.ndarray:
-        return np.logical_or(*self._titled(phrases.stem(word), ()))
+        return np.logical_or(*self._titled(phrases.stem(word), ())) | self._filed(word, ())
+
+    def _find_filed(self, said: str, meanings: tuple[Meaning, ...]) -> np.ndarray:
+        """The pieces whose category's name, now or before a merge, says this too."""
+        values = {meaning for meaning in meanings if meaning.attribute}
+
+        def says_so(name: str) -> bool:
+            if values:
+                found = self.phrases.of_values.find(name)
+                return any(values & set(own.meanings) for own in found if not own.denied)
+            return _stems(said) <= _stems(name)
+
+        return filed_under(self.shop, self.taxonomy, says_so)
+
+    def _is_a_part(self, thing: Thing) -> bool:
+        """“Ear hoops” names only those earrings that were filed as such before the merge."""
+        wholes = [self.taxonomy.category(m.value) for m in thing.meanings if not m.attribute]
+        renamed = bool(wholes) and all(_stems(w.name) != _stems(thing.words) for w in wholes)
+        return renamed and bool(self._filed(thing.words, ()).any())
 
     def _wish(self, ask: Ask) -> Wish | None:
         if not any(thing.meanings or self._is_telling(thing.words) for thing in ask.things):
@@ -88,8 +112,13 @@ class Reader:
         if not thing.meanings:
             return self._named(thing.words)
         meanings = thing.meanings if denied else self._broad(thing)
+        if self._is_a_part(thing):
+            last, values = words(thing.words)[-1], tuple(m for m in meanings if m.attribute)
+            by_title = self._titled(phrases.stem(last), ())[0]
+            return self._filed(thing.words, ()) | by_title | self._tagged(values)[0]
         pieces, answered = self._tagged(meanings)
         by_title, by_keyword = self._titled(phrases.stem(words(thing.words)[0]), meanings)
+        by_title = by_title | self._filed(thing.words, meanings)
         # A “no” is kept wherever the title says so; all else, where no tag says otherwise.
         return pieces | (by_title & denied) | ((by_title | by_keyword) & ~answered)
 

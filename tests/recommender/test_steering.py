@@ -3,16 +3,19 @@
 import csv
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog import categories
+from catalog.products import skus_of
 from catalog.taxonomy import starter
 from recommender.boxes import boxes, suggesting
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.models import Box
 from recommender.steering import prices, reading
-from tests.helpers import Api, export, finish_short_jobs, load
+from tests.helpers import Api, export, export_text, finish_short_jobs, load
 from tests.recommender.conftest import contents, member, product
 
 NOTE = "Something gold for a wedding, no hoops"
@@ -242,3 +245,33 @@ def test_a_no_rules_out_titles_and_free_tags_that_have_accents(db):
         [wish] = reading.current().read(note)
         assert wish.denied
         assert wish.pieces.nonzero()[0].tolist() == [product("a").pk, product("b").pk]
+
+
+@pytest.mark.parametrize("merged", ["never", "after the import", "before the import", "twice"])
+@pytest.mark.parametrize("starter_taxonomy", [False, True])
+def test_a_narrower_category_is_known_even_after_a_merge(admin, merged, starter_taxonomy):
+    pieces = "sku,title,category\nh,Ava,Ear hoop\ns,Bea,Ear stud\ne,Cleo,Earrings\nr,Dia,Rings\n"
+    if starter_taxonomy:
+        starter.load()
+    merge = "category,includes\nEarrings,Ear hoop; Ear stud\n"
+    steps = {
+        "never": [pieces],
+        "after the import": [pieces, merge],
+        "before the import": [merge, pieces],
+        "twice": [pieces, "category,includes\nEar stuff,Ear hoop\n", merge[:-1] + "; Ear stuff"],
+    }
+    for text in steps[merged]:
+        load("products" if text == pieces else "categories", text)
+
+    def meant(note):
+        [wish] = reading.current().read(note)
+        return set(skus_of(np.flatnonzero(wish.pieces).tolist()).values())
+
+    assert meant("no hoops") == meant("no ear hoops") == {"h"}
+    assert meant("ear studs please") == {"s"}
+    assert meant("no earrings") == ({"e"} if merged == "never" else {"h", "s", "e"})
+    assert [p.sku for p in admin.get("/catalogue/?q=hoop").context["page"]] == ["h"]
+    assert load("products", pieces).unchanged == 4
+    assert load("products", export_text("products")).unchanged == 4
+    categories.assign([product("h").pk], "Rings", None)
+    assert not admin.get("/catalogue/?q=hoop").context["page"]

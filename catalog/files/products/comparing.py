@@ -122,6 +122,7 @@ def _keys(names: list[str]) -> set[str]:
 def _categorise(product: Product, name: str, taxonomy: GrowingTaxonomy, table: Table) -> None:
     if not product.category_chosen:
         product.category_id = taxonomy.need_category(name).pk if name else None
+        product.filed_as_id = taxonomy.find_merged_category(name) or product.filed_as_id
     elif getattr(taxonomy.find_category(name), "pk", None) != product.category_id:
         table.note("Where a person chose a product's category here, it is kept over the file's.")
 

@@ -12,7 +12,8 @@ from stylespace.core.tables.report import worded_change
 
 States = dict[tuple[type[Model], int], dict[str, Any]]  # Stored rows' fields, by model and id.
 _DERIVED = {"search", "in_stock", "cover", "position", "error", "state", "stale_stock"}
-_UNSHOWN = {"category_id": "category", "digest": "photo", "description": "description"}
+_UNSHOWN = {"category_id": "category", "filed_as_id": "category"}
+_UNSHOWN |= {"digest": "photo", "description": "description"}
 _NO_STOCK = dict.fromkeys(("stock", "stale_stock", "in_stock"))
 
 
