@@ -54,16 +54,21 @@ class Evidence:
             sources[product] = max(source, sources.get(product, 0))
         given = Answer.objects.filter(attribute__in=taxonomy.merged_with(attribute))
         columns = ("product", "source", "values", "disputed", "partial")
-        answered, unfit = set(values), set()
+        answered, unfit, by_keyword = set(values), set(), set(values)
         for product, (source, ids, disputed, partial) in {
             row[0]: row[1:] for row in given.order_by("source").values_list(*columns)
         }.items():
+            by_keyword.discard(product)
             answered |= {product} if not taxonomy.is_void(ids) else set()
             if ids and product not in values and set(own).isdisjoint(taxonomy.live(ids)):
                 values[product] = [OTHER]  # Retired, or moved to another attribute.
             if disputed or partial or (ids and product not in values):
                 unfit.add(product)
             sources[product] = max(source, sources.get(product, 0))
+        scope = list(taxonomy.scope(taxonomy.all_attributes[attribute]))
+        if 2 * len(answered) < (np.isin(self.category, scope).sum() if scope else len(self.ids)):
+            # With only “garnet” mapped so far, they would teach that every stone is a garnet.
+            unfit |= by_keyword
         return {
             product: (tuple(values.get(product, ())), source)
             for product, source in sorted(sources.items())

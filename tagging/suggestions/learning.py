@@ -83,21 +83,21 @@ class _Question:
 
     def _guesser(self) -> Guesser:
         evidence, column = self.evidence, {pk: at for at, pk in enumerate(self.values.tolist())}
+        filed = [values for values, source in self.examples.values() if source == Source.IMPORT]
+        # A label such as “Sale: Yes”, whose absence means no.
+        label = len(set(filed)) < 2 and len(filed) < len(self.open)
         usable = {
             product: [column[pk if pk in column else OTHER] for pk in values]
             or [-1] * (not self.several)
-            for product, (values, _) in self.examples.items()
-            if self.several or len(values) < 2
+            for product, (values, source) in self.examples.items()
+            if (self.several or len(values) < 2) and not (label and source == Source.IMPORT)
         }
         truth = np.zeros((len(usable), len(column)), bool)
         for row, columns in enumerate(usable.values()):
             truth[row, columns] = True
-        if (
-            self._by_file_alone
-            and len(np.unique(truth, axis=0)) < 2
-            and len(truth) < len(self.open)
-        ):
-            usable, truth = {}, truth[:0]  # A label such as “Sale: Yes”, whose absence means no.
+        alike = len(np.unique(truth, axis=0)) < 2 and len(truth) < len(self.open)
+        if alike and self._by_file_alone:  # As after one page of the grid.
+            usable, truth = {}, truth[:0]
         cues = evidence.text_cues(self.pk, self.values.tolist(), self.trust) + self._by_photo(truth)
         rows = np.array(list(usable), np.int64)
         return Guesser(self._views(len(rows)), cues, rows, truth, self.several)

@@ -291,3 +291,13 @@ def test_a_long_list_opens_with_the_likeliest_and_digits_can_be_typed(real_shop,
     expect(page.locator("#options button").nth(1)).to_contain_text("22 inch")
     page.keyboard.type("#17\n\n")
     assert eventually(lambda: real_shop.export("votes"))[0]["value"] == "17 inch"
+
+
+def test_one_mapped_keyword_does_not_teach_that_every_stone_is_that_one(admin):
+    load("taxonomy", "attribute,value,kind\nStone,Garnet,several\nStone,Emerald,\nStone,Opal,\n")
+    rows = [f"p{n},Piece,{'red' * (n < 26)},{'Stone: Opal' * (n == 99)}" for n in range(100)]
+    load("products", "sku,title,keywords,tags\n" + "\n".join([*rows, "green,Emerald piece,,"]))
+    load("keywords", "keyword,attribute,value\nred,Stone,Garnet\n")
+    finish_owed()
+    assert tags_of("p0") == {"Stone: Garnet"}
+    assert export("suggestions", "sku", "value") == [("green", "Emerald")]
