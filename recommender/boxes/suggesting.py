@@ -1,6 +1,7 @@
 """Suggests a whole box for a member."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -27,6 +28,7 @@ from recommender.space import snapshot
 from stylespace.core import shop
 from stylespace.core.errors import Refused
 from stylespace.core.models import User
+from stylespace.core.plurals import count_of
 
 WISHED = 1.9  # Above any candidate's worth of 1, even with a category repeated.
 REPEAT = 0.7
@@ -44,6 +46,15 @@ class Shortlist:
     candidates: list[Candidate]
     order: Order
     units: dict[int, int]  # Of the variants whose stock is counted.
+    unchecked: Counter[str]
+
+    @property
+    def obstacles(self) -> str:
+        """Why none of it could be boxed."""
+        said = [f"{why}: {count_of(n, 'candidate')}." for why, n in self.unchecked.most_common(3)]
+        if self.order.options:
+            said.insert(0, "What suits her is over her budget, or has just sold out.")
+        return " ".join(said) or "No other piece in stock is known to suit her."
 
 
 def _with_range(
@@ -125,7 +136,7 @@ def shortlist(
     if member.excluded_values or not member.sizes:  # Unchecked pieces must not crowd out the rest.
         listed = [candidate.product for candidate in candidates]
         if fit.likely_checked(listed).take(listed, mode="clip").sum() < len(listed) / 2:
-            [candidates] = candidates_for([member], among=fit.likely_checked())
+            candidates = candidates_for([member], among=fit.likely_checked())[0] or candidates
     candidates = _with_range(member, candidates, space.listing.category, places + len(items))
     wished = {pk: WISHED - at / 1000 for at, pk in enumerate(wishes)}
     worth = {c.product: c.score for c in candidates} | wished
@@ -156,7 +167,10 @@ def shortlist(
         vectors[usable],
         vectors[[item.product_id for item in items]],
     )
-    return Shortlist(member, candidates, order, units)
+    unchecked = Counter(
+        why for own in checks.values() if not own.ruled_out for why in own.unchecked
+    )
+    return Shortlist(member, candidates, order, units, unchecked)
 
 
 def pack(box: Box, found: Shortlist, chosen: Sequence[Option]) -> int:
@@ -178,10 +192,7 @@ def suggest(member: Member, stylist: User, places: int | None = None) -> Box:
     [candidates] = candidates_for([member])
     found = shortlist(member, candidates, box, places)
     if not pack(box, found, boxing.fill([found.order], found.units)[0]):
-        raise Refused(
-            "Nothing more can be boxed automatically: what is left is over her budget, or cannot "
-            "be checked against her sizes and exclusions. Pick by hand, or complete her profile."
-        )
+        raise Refused(f"Nothing more can be boxed automatically. {found.obstacles} Pick by hand.")
     return box
 
 

@@ -32,4 +32,9 @@ form.addEventListener("keydown", (event) => {
   }
   event.preventDefault();
 });
+const given = () => String(new URLSearchParams(new FormData(form)));
+const saved = given();
+const guard = (event) => given() === saved || event.preventDefault();
+addEventListener("beforeunload", guard);
+form.addEventListener("submit", () => removeEventListener("beforeunload", guard));
 move(0);

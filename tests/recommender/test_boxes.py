@@ -330,3 +330,10 @@ def test_her_page_reads_her_events_and_her_box_once(sam, stylist, django_assert_
         assert "Goes with her box" in stylist.get(page).text
     for table in ("event", "box"):
         assert sum(f'FROM "recommender_{table}" WHERE' in q["sql"] for q in asked) == 1
+
+
+def test_an_empty_suggestion_says_what_stands_in_its_way(stylist):
+    load("taxonomy", "attribute,value\nStone,Garnet\n")
+    load("members", "member,exclusions\nm,Stone: Garnet\n")
+    with pytest.raises(Refused, match="Stone is not settled: 6 candidates"):
+        suggesting.suggest(member(), stylist.person)
