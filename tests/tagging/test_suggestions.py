@@ -257,16 +257,21 @@ def test_a_file_with_a_few_colours_leaves_the_other_pieces_their_suggestions(vis
     assert suggested("b0")["Colour", "Blue"] > 0.5
 
 
-def test_one_key_confirms_and_one_more_corrects(real_shop, new_page):
-    real_shop.load("taxonomy", "attribute,value\nMetal,Gold\nMetal,Silver\n")
-    real_shop.load("products", "sku,title\na,Gold one\nb,Gold two\n")
-    real_shop.python(
+def open_floor(shop, new_page):
+    """With one vote for each answer, there is no blind sample to hide suggestions on."""
+    shop.python(
         "from stylespace.core import people; people.invite('ann', ['tagger']);"
         "from tagging.queue.campaigns import *; save(Campaign(name='Once', overlap=1))"
     )
-    real_shop.run("rebuild")
-    real_shop.serve(workers=False)
-    page = new_page(real_shop.sign_in_link("ann"))
+    shop.run("rebuild")
+    shop.serve(workers=False)
+    return new_page(shop.sign_in_link("ann"))
+
+
+def test_one_key_confirms_and_one_more_corrects(real_shop, new_page):
+    real_shop.load("taxonomy", "attribute,value\nMetal,Gold\nMetal,Silver\n")
+    real_shop.load("products", "sku,title\na,Gold one\nb,Gold two\n")
+    page = open_floor(real_shop, new_page)
     expect(page.locator("#above")).to_contain_text("“Gold” in the title")
     page.keyboard.press("Enter")
     expect(page.locator("#title")).to_have_text("Gold two")
@@ -280,13 +285,7 @@ def test_a_long_list_opens_with_the_likeliest_and_digits_can_be_typed(real_shop,
     lengths = "\n".join(f"Length,{inches} inch" for inches in range(10, 24))
     real_shop.load("taxonomy", f"attribute,value\n{lengths}\n")
     real_shop.load("products", "sku,title,description\na,Chain of 21 inch,It is 22 inch long\n")
-    real_shop.python(
-        "from stylespace.core import people; people.invite('ann', ['tagger']);"
-        "from tagging.queue.campaigns import *; save(Campaign(name='Once', overlap=1))"
-    )
-    real_shop.run("rebuild")
-    real_shop.serve(workers=False)
-    page = new_page(real_shop.sign_in_link("ann"))
+    page = open_floor(real_shop, new_page)
     expect(page.locator("#options button").first).to_contain_text("21 inch")
     expect(page.locator("#options button").nth(1)).to_contain_text("22 inch")
     page.keyboard.type("#17\n\n")
