@@ -126,9 +126,5 @@ class AllSkus(dict[int, str]):
         return Product.objects.get(pk=pk).sku
 
 
-def offerable() -> QuerySet[Product]:
-    return Product.objects.filter(status=Product.Status.ACTIVE, in_stock=True)
-
-
 def for_tiles(products: QuerySet[Product]) -> QuerySet[Product]:
     return products.defer("description", "composition", "search")

@@ -19,7 +19,7 @@ from waitress.server import create_server
 from stylespace.core import limits
 from stylespace.core.errors import Refused
 from stylespace.core.jobs import running
-from stylespace.core.jobs.registry import LONG, QUEUES, rests
+from stylespace.core.jobs.registry import QUEUES, stands_by
 from stylespace.core.jobs.tasks import await_bell, bells
 
 
@@ -68,8 +68,7 @@ def supervised_workers(queues: tuple[str, ...]) -> Iterator[None]:
 def _keep_running(queue: str) -> None:
     command = [sys.executable, "-m", "stylespace", "worker", "--queue", queue, "--supervised"]
     while True:
-        # People wait for the other queues, so a fresh worker stands by for those.
-        while queue == LONG and rests(queue) and not _is_awaited(queue):
+        while not (stands_by(queue) or _is_awaited(queue)):
             await_bell(queue)
         # The child watches this pipe, which closes however this process ends. A byte is a bell.
         child = subprocess.Popen(

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from PIL import Image
 
-from stylespace.core import tokens
+from stylespace.core import images, tokens
 from stylespace.core.jobs.registry import KINDS, LONG
 from stylespace.core.jobs.running import finish_owed
 from stylespace.core.tables import importing
@@ -53,6 +53,7 @@ def tags_of(sku):
 
 
 def picture(colour="gold", form="JPEG", size=(60, 40), **options):
+    images.add_heic()
     buffer = io.BytesIO()
     Image.new("RGB", size, colour).save(buffer, form, **options)
     return buffer.getvalue()

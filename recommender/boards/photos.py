@@ -75,8 +75,7 @@ def opened(photo: BoardPhoto, side: int = LONGEST_SIDE) -> Image.Image | None:
     """None if its file is gone or damaged."""
     try:
         image = Image.open(io.BytesIO(content(photo) or b""))
-        image.thumbnail((side, side), reducing_gap=1)
-        return image.convert("RGB")
+        return images.shrunk(image, side, gap=1).convert("RGB")
     except OSError:
         return None
 

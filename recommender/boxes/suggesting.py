@@ -46,12 +46,14 @@ class Shortlist:
     candidates: list[Candidate]
     order: Order
     units: dict[int, int]  # Of the variants whose stock is counted.
-    unchecked: Counter[str]
+    checks: dict[int, Check]
 
     @property
     def obstacles(self) -> str:
         """Why none of it could be boxed."""
-        said = [f"{why}: {count_of(n, 'candidate')}." for why, n in self.unchecked.most_common(3)]
+        checks = [check for check in self.checks.values() if not check.ruled_out]
+        commonest = Counter(why for check in checks for why in check.unchecked).most_common(3)
+        said = [f"{why}: {count_of(n, 'candidate')}." for why, n in commonest]
         if self.order.options:
             said.insert(0, "What suits her is over her budget, or has just sold out.")
         return " ".join(said) or "No other piece in stock is known to suit her."
@@ -167,10 +169,7 @@ def shortlist(
         vectors[usable],
         vectors[[item.product_id for item in items]],
     )
-    unchecked = Counter(
-        why for own in checks.values() if not own.ruled_out for why in own.unchecked
-    )
-    return Shortlist(member, candidates, order, units, unchecked)
+    return Shortlist(member, candidates, order, units, checks)
 
 
 def pack(box: Box, found: Shortlist, chosen: Sequence[Option]) -> int:

@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from catalog.files.skus import Skus
 from catalog.models import Product
-from catalog.products import offerable
 from catalog.taxonomy import index
 from catalog.views.fields import TicksField
 from recommender.candidates import evaluation
@@ -156,7 +155,8 @@ def edit_rule(request: Request, pk: int | None = None) -> HttpResponse:
         form.fill(rule)
     sku = request.POST.get("sku", "").strip()
     category = rule.category_id and taxonomy.category(rule.category_id)
-    anchors = offerable().filter(category=category) if category else offerable()
+    anchors = Product.objects.filter(status=Product.Status.ACTIVE, in_stock=True)
+    anchors = anchors.filter(category=category) if category else anchors
     anchor = (Product.objects.filter(pk=Skus().find(sku) or 0) if sku else anchors).first()
     trial = [*MatchRule.objects.exclude(pk=pk or 0).select_related("category"), rule]
     context = {"anchor": anchor, "similar": anchor and similar_to(anchor, trial), "rule": rule}

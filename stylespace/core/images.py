@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from math import ceil
 from typing import IO
 
@@ -17,12 +18,14 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from stylespace.core import limits
 from stylespace.core.errors import Outage, Refused
 
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "HEIF")
+ENDINGS = ("jpg", "jpeg", "png", "webp", "avif", "gif", "bmp", "heic", "heif")
 RENDITIONS = {"thumb": 120, "tile": 440, "large": 1400}
 LONGEST_SIDE = 2400
 # Opening a GIF fills a frame already. Pillow stops that at twice this; `check` refuses the rest.
 Image.MAX_IMAGE_PIXELS = limits.PHOTO_PIXELS
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+_DAMAGE = (OSError, EOFError, ValueError, SyntaxError, RuntimeError, TypeError, struct.error)
 _decoding = threading.Semaphore(4)
 
 
@@ -58,9 +61,7 @@ def rendition(digest: str, size: str) -> bytes:
     name = f"renditions/{size}/{digest[:2]}/{digest}.webp"
     with suppress(FileNotFoundError), default_storage.open(name) as file:
         return file.read()
-    image = open_stored(digest)
-    image.thumbnail((RENDITIONS[size],) * 2)
-    data = encoded(image, "WEBP", quality=82, method=2)
+    data = encoded(shrunk(open_stored(digest), RENDITIONS[size]), "WEBP", quality=82, method=2)
     with suppress(Outage):  # It can be shown without being kept.
         default_storage.save(name, ContentFile(data))
     return data
@@ -68,6 +69,15 @@ def rendition(digest: str, size: str) -> bytes:
 
 def _name(digest: str) -> str:
     return f"photos/{digest[:2]}/{digest}.jpg"
+
+
+def shrunk(image: Image.Image, side: int, gap: float = 2) -> Image.Image:
+    """At most `side` pixels long. Pillow's `thumbnail` would leave a sliver with no pixels."""
+    if (scale := side / max(image.size)) >= 1:
+        return image
+    width, height = (max(round(length * scale), 1) for length in image.size)
+    drafted = image.draft(None, (ceil(width * gap), ceil(height * gap)))
+    return image.resize((width, height), box=drafted[1] if drafted else None, reducing_gap=gap)
 
 
 def encoded(image: Image.Image, form: str, **options: int) -> bytes:
@@ -81,17 +91,26 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except UnidentifiedImageError:
-        raise Refused("This is not a JPEG, PNG, WebP, AVIF, GIF or BMP photo.") from None
+        raise Refused("This is not a JPEG, PNG, WebP, AVIF, HEIC, GIF or BMP photo.") from None
     except Image.DecompressionBombError:
         raise Refused(
             f"The photo has more than {limits.PHOTO_PIXELS // 10**6} megapixels."
         ) from None
-    except (OSError, ValueError, SyntaxError, RuntimeError, TypeError, struct.error) as error:
+    except _DAMAGE as error:
         raise Refused(f"The photo is damaged ({error}).") from None
+
+
+@cache
+def add_heic() -> None:
+    """Not at start-up, since its codecs take 5 MB in each process."""
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def check(data: bytes) -> Image.Image:
     """Reads the header only."""
+    add_heic()
     with _explained():
         image = Image.open(io.BytesIO(data), formats=FORMATS)
         if image.width * image.height > limits.PHOTO_PIXELS:
@@ -109,8 +128,7 @@ def cleaned(data: bytes, side: int = LONGEST_SIDE) -> Image.Image:
         for block in ("exif", "Raw profile type exif"):
             image.info.pop(block, None)
         ImageOps.exif_transpose(image, in_place=True)
-        image = _in_srgb(image)
-        image.thumbnail((side, side))
+        image = shrunk(_in_srgb(image), side)
     image.info = {}  # Location data, comments and the like would be saved from here.
     return image
 

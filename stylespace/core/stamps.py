@@ -41,12 +41,14 @@ def _touched_since(name: str, seen: str) -> set[int] | None:
     """None if that is not known, or is too many."""
     start = Subquery(Renewal.objects.filter(value=seen).values("pk"))
     later = Renewal.objects.filter(name=name, pk__gt=start).values_list("touched", flat=True)
-    touched: set[int] = set()
     renewals = list(later[: bulk.CHUNK])
+    if len(renewals) == bulk.CHUNK or not all(renewals):
+        return None
+    touched: set[int] = set()
     for ids in renewals:
-        if not ids or len(renewals) == bulk.CHUNK or len(touched) > MOST_TOUCHED:
-            return None
         touched.update(map(int, ids.split(",")))
+        if len(touched) > MOST_TOUCHED:
+            return None
     return touched or None
 
 

@@ -13,6 +13,7 @@ from catalog.models import Attribute, Named, Source
 from catalog.signals import ENCODINGS, PRODUCTS, TAXONOMY
 from catalog.taxonomy import index
 from stylespace.core import stamps
+from stylespace.core.fields import Ids
 from stylespace.core.jobs.asking import want
 from stylespace.core.jobs.registry import Progress
 from tagging.models import Guesses
@@ -81,26 +82,32 @@ class _Question:
         # Any photo shows a category and a colour. Other questions need examples to prove that.
         self.plain = self.colours or pk == CATEGORY
 
-    def _guesser(self) -> Guesser:
-        evidence, column = self.evidence, {pk: at for at, pk in enumerate(self.values.tolist())}
-        filed = [values for values, source in self.examples.values() if source == Source.IMPORT]
-        # A label such as “Sale: Yes”, whose absence means no.
-        label = len(set(filed)) < 2 and len(filed) < len(self.open)
-        usable = {
-            product: [column[pk if pk in column else OTHER] for pk in values]
-            or [-1] * (not self.several)
-            for product, (values, source) in self.examples.items()
-            if (self.several or len(values) < 2) and not (label and source == Source.IMPORT)
+    def _lessons(self) -> dict[int, Ids]:
+        """The examples, less those that say one thing of a few products and nothing of the rest."""
+
+        def one_sided(answers: list[Ids]) -> bool:
+            return len(set(answers)) < 2 and len(answers) < len(self.open)
+
+        filed = {pk: own for pk, (own, source) in self.examples.items() if source == Source.IMPORT}
+        label = one_sided(list(filed.values()))  # Such as “Sale: Yes”, whose absence means no.
+        lessons = {
+            product: values
+            for product, (values, _) in self.examples.items()
+            if (self.several or len(values) < 2) and not (label and product in filed)
         }
-        truth = np.zeros((len(usable), len(column)), bool)
-        for row, columns in enumerate(usable.values()):
-            truth[row, columns] = True
-        alike = len(np.unique(truth, axis=0)) < 2 and len(truth) < len(self.open)
-        if alike and self._by_file_alone:  # As after one page of the grid.
-            usable, truth = {}, truth[:0]
-        cues = evidence.text_cues(self.pk, self.values.tolist(), self.trust) + self._by_photo(truth)
-        rows = np.array(list(usable), np.int64)
-        return Guesser(self._views(len(rows)), cues, rows, truth, self.several)
+        # As after one page of the grid.
+        return {} if self._by_file_alone and one_sided(list(lessons.values())) else lessons
+
+    def _guesser(self) -> Guesser:
+        lessons, column = self._lessons(), {pk: at for at, pk in enumerate(self.values.tolist())}
+        truth = np.zeros((len(lessons), len(column)), bool)
+        for row, values in enumerate(lessons.values()):
+            columns = [column[pk if pk in column else OTHER] for pk in values]
+            truth[row, columns or [-1] * (not self.several)] = True
+        cues = self.evidence.text_cues(self.pk, self.values.tolist(), self.trust)
+        rows = np.array(list(lessons), np.int64)
+        views = self._views(len(rows))
+        return Guesser(views, cues + self._by_photo(truth), rows, truth, self.several)
 
     def _by_photo(self, truth: np.ndarray) -> list[Cue]:
         if not self.plain and len(truth) < FEWEST_EXAMPLES:

@@ -90,7 +90,7 @@ def _standing(noted: Sequence[Doubt], taxonomy: Taxonomy) -> list[Doubt]:
     ]
 
 
-def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
+def standing_doubts(only: Collection[int] | None = None, every: bool = False) -> list[Doubt]:
     """The surest first, less those that have been changed or reviewed since."""
     taxonomy = index.current()
     live = {CATEGORY, *(attribute.pk for attribute in taxonomy.attributes)}
@@ -101,7 +101,8 @@ def standing_doubts(only: Collection[int] | None = None) -> list[Doubt]:
         if attribute in live and (only is None or doubt[0] in only)
     ]
     chunks = bulk.chunks(sorted(noted, key=lambda doubt: -doubt.confidence), LISTED)
-    return list(islice((own for chunk in chunks for own in _standing(chunk, taxonomy)), LISTED))
+    standing = (own for chunk in chunks for own in _standing(chunk, taxonomy))
+    return list(standing if every else islice(standing, LISTED))
 
 
 def described(found: Sequence[Doubt]) -> list[dict[str, Any]]:

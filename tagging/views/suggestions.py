@@ -76,14 +76,14 @@ def doubts(request: Request) -> HttpResponseBase:
         return back(request)
     if wants_csv(request):
         keys = ("tagged", "suggested", "confidence")
-        table = (
-            [d["product"].sku, d["name"], *(d[key] for key in keys)] for d in reporting.doubts()
-        )
+        every = reporting.described(reporting.standing_doubts(every=True))
+        table = ([d["product"].sku, d["name"], *(d[key] for key in keys)] for d in every)
         return csv_response("doubted-tags", ("sku", "attribute", *keys), table)
     page = page_of(request, reporting.standing_doubts(), SHOWN)
     page.object_list = reporting.described(list(page))
     note_peek(request.user, [doubt["product"].pk for doubt in page])
-    return render(request, "tagging/doubts.html", {"page": page, **_state()})
+    more = page.paginator.count == reporting.LISTED
+    return render(request, "tagging/doubts.html", {"page": page, "more": more, **_state()})
 
 
 def _panel(request: Request, product: Product) -> dict[str, Any] | None:

@@ -15,6 +15,14 @@ def cover(sku):
     return Product.objects.get(sku=sku).cover
 
 
+def test_a_cell_may_list_photos_of_any_kind(tmp_path):
+    forms = {"a, front.jpeg": "JPEG", "b.WEBP": "WEBP", "c.heic": "HEIF", "d.png": "PNG"}
+    for name, form in forms.items():
+        (tmp_path / name).write_bytes(picture(form=form))
+    assert not load("products", f'sku,image\nA,"{", ".join(forms)}"\n', tmp_path).warned
+    assert Photo.objects.exclude(digest="").count() == 4
+
+
 def test_a_path_is_read_below_the_files_folder_and_again_when_it_changes(tmp_path):
     (tmp_path / "photos").mkdir()
     text = "sku,image\nA,photos\\a.jpg\n"

@@ -225,6 +225,8 @@ def test_more_doubted_tags_follow_as_the_surest_are_settled(taught, admin, monke
     monkeypatch.setattr("tagging.suggestions.reporting.LISTED", 1)
     stock(*(f"{sku},sunny finger piece,,Rings,Metal: Silver" for sku in ("odd", "odder")))
     api, settled = Api(), set()
+    assert "These are the surest 1;" in admin.get("/suggestions/doubts/").text
+    assert admin.get("/suggestions/doubts/?format=csv").getvalue().count(b"odd") == 2
     for _ in range(2):
         [doubt] = api("get", "suggestions/doubts/")["results"]
         kept = {"product": product(doubt["sku"]).pk, "attribute": doubt["attribute"]}

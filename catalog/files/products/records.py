@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from catalog.products import plain_size
 from stylespace.core import limits
+from stylespace.core.images import ENDINGS
 from stylespace.core.names import name_key, tidy, words
 from stylespace.core.tables.numbers import currency_code
 from stylespace.core.tables.table import BadCell, Row
@@ -19,7 +20,8 @@ AVAILABLE = "available"  # In place of a variant's stock, where a file has no co
 _NO_CATEGORY = re.compile(r"uncategori[sz]ed|\d+|[a-z]{2}(-\d+)+|gid://.*")
 _MAY_PART = re.compile(r"[|,;\s]")
 _PHOTO_PARTING = re.compile(
-    r"\s*[|\n]\s*|(?:\s*[,;]\s*|\s+)(?=(?i:https?)://)|(?<=\.(?i:jpg|png))[,;]\s*"
+    r"\s*[|\n]\s*|(?:\s*[,;]\s*|\s+)(?=(?i:https?)://)|"
+    + "|".join(rf"(?<=\.(?i:{ending}))[,;]\s*" for ending in ENDINGS)
 )
 
 

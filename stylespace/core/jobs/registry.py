@@ -49,6 +49,11 @@ def rests(queue: str) -> bool:
     return queue != QUICK and not settings.REDIS_URL
 
 
+def stands_by(queue: str) -> bool:
+    """Whether a fresh worker waits for its next job, because people will wait for that job."""
+    return queue != LONG or not rests(queue)
+
+
 def preload(queue: str) -> None:
     for kind in KINDS.values():
         if kind.queue == queue:

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 
 from stylespace.core.jobs import parts, running
-from stylespace.core.jobs.registry import KINDS, LONG, QUEUES, rests
+from stylespace.core.jobs.registry import KINDS, QUEUES, rests, stands_by
 from stylespace.core.outages import is_outage
 
 SWEEP_SECONDS = 0.2
@@ -100,7 +100,7 @@ def await_bell(queue: str) -> bool:
 
 def sweep_forever(queue: str) -> None:
     """If the broker takes no message, or delivers none, the sweep does the work itself."""
-    unanswered, broker_from, last_work = 0, 0.0, time.monotonic() if queue == LONG else inf
+    unanswered, broker_from, last_work = 0, 0.0, inf if stands_by(queue) else time.monotonic()
     for sweep in count():
         await_bell(queue)
         if _working.locked():

@@ -61,5 +61,5 @@ def under(path: str, start: str) -> bool:
 
 @register.simple_tag
 def photo_types() -> str:
-    """What a file input accepts."""
-    return ",".join(f"image/{form.lower()}" for form in images.FORMATS)
+    """What a file input accepts. Not every system knows HEIC's media type."""
+    return ",".join([*(f"image/{form.lower()}" for form in images.FORMATS), ".heic"])

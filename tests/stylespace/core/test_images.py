@@ -10,7 +10,7 @@ from stylespace.core.errors import Refused
 from tests.helpers import picture
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "AVIF"])
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
 def test_a_photo_is_turned_upright_and_loses_its_location(form):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -45,9 +45,12 @@ def test_each_format_keeps_its_colour(form):
     assert stored.getpixel((4, 4)) == pytest.approx((255, 215, 0), abs=4)
 
 
-def test_a_rendition_is_small():
-    rendition = images.rendition(images.store(picture(size=(3000, 1500))), "tile")
-    assert Image.open(io.BytesIO(rendition)).size == (440, 220)
+@pytest.mark.parametrize(
+    ("size", "small"), [((3000, 1500), (440, 220)), ((9000, 1), (440, 1)), ((2, 2000), (1, 440))]
+)
+def test_a_rendition_is_small(size, small):
+    rendition = images.rendition(images.store(picture(size=size)), "tile")
+    assert Image.open(io.BytesIO(rendition)).size == small
 
 
 @pytest.mark.parametrize(
@@ -56,8 +59,9 @@ def test_a_rendition_is_small():
         (b"<svg/>", "not a JPEG"),
         (picture(form="TIFF"), "not a JPEG"),
         (picture(size=(900, 900))[:900], "damaged"),
+        (picture(form="HEIF", size=(900, 900))[:-40], "damaged"),
     ],
-    ids=["svg", "tiff", "cut short"],
+    ids=["svg", "tiff", "cut short", "heic cut short"],
 )
 def test_other_files_are_refused(data, cause):
     with pytest.raises(Refused, match=cause):

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 import pytest
 from django.db import transaction
 
+from stylespace.core import images
 from stylespace.core.errors import Refused
 from stylespace.core.tables import importing
 from stylespace.core.tables.kinds import EXPORTS, IMPORTS
@@ -118,7 +119,7 @@ def as_workbook(table, dice):
 
 
 def as_photos(_, dice):
-    photo = picture(form=dice.choice(["JPEG", "PNG", "WEBP", "AVIF"]), size=(8, 8))
+    photo = picture(form=dice.choice(images.FORMATS), size=(8, 8))
     data = zipped({"A.jpg": spoiled(photo, dice), f"B/{dice.choice(ODD)}é.png": photo})
     return spoiled(data, dice) if dice.random() < 0.6 else data
 
