@@ -45,13 +45,21 @@ _sold_out = mirror(
 all_tags = mirror(TAGS, Tag.objects.all(), lambda rows: bulk.columns(rows, "product", "value"))
 
 
+def _sort_by_title() -> np.ndarray:
+    by_title = Product.objects.order_by(Lower("title"), "pk")
+    return np.array(by_title.values_list("pk", flat=True), np.int64)
+
+
+_by_title = kept(PRODUCTS, _sort_by_title)
+
+
 class Listing:
     """Each array is indexed by product id. `exists` is false where no product has that id."""
 
     def __init__(self) -> None:
         ids, *columns = _columns()
         self.size = int(ids.max(initial=0)) + 1
-        spread = np.zeros((len(columns), self.size), np.int64)
+        self.spread = spread = np.zeros((len(columns), self.size), np.int64)
         spread[:, ids] = columns
         self.status, self.category, self.filed_as, self.cents, self.listed = spread
         self.exists = self.among(ids)
@@ -75,15 +83,15 @@ class Listing:
         return self.among(bulk.columns(rows, column)[0])
 
     def order(self, sort: str) -> np.ndarray:
+        if sort == "title":
+            ids = _by_title()
+            return ids[ids < self.size]
         if sort not in self._orders:
             self._orders[sort] = self._sorted(sort)
         return self._orders[sort]
 
     def _sorted(self, sort: str) -> np.ndarray:
         """Those with no date or price come last."""
-        if sort == "title":
-            by_title = Product.objects.filter(pk__lt=self.size).order_by(Lower("title"), "pk")
-            return np.array(by_title.values_list("pk", flat=True), np.int64)
         way = 1 if sort == "cheapest" else -1
         ids = np.flatnonzero(self.exists)[::way]
         keys, unknown = (self.listed[ids], 0) if sort == "newest" else (self.cents[ids], NO_PRICE)
@@ -103,7 +111,14 @@ class Listing:
         return [f"{low}-{high}" for low, high in bands]
 
 
-current = kept(PRODUCTS, Listing)
+def _next(before: Listing, touched: set[int]) -> Listing:
+    """New words or photos leave it the same object, and so keep all that was prepared from it."""
+    now = Listing()
+    same = np.array_equal(now.spread, before.spread) and np.array_equal(now.exists, before.exists)
+    return before if same else now
+
+
+current = kept(PRODUCTS, Listing, _next)
 
 
 def padded(rows: np.ndarray, size: int, fill: float = 0) -> np.ndarray:

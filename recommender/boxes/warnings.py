@@ -40,7 +40,7 @@ def twins(
         vectors[one] @ vectors[other].T for vectors in (catalogue.style, catalogue.text)
     )
     tagged = catalogue.tagged[one, None] & catalogue.tagged[other]
-    worded = catalogue.text[one].any(axis=1)[:, None] & catalogue.text[other].any(axis=1)
+    worded = catalogue.worded[one, None] & catalogue.worded[other]
     alike = np.where(
         tagged & worded, (2 * by_tags + by_text) / 3, np.where(tagged, by_tags, by_text)
     )

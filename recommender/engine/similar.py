@@ -6,7 +6,6 @@ Photos count when they are asked for, or are all that a product has.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 import scipy
@@ -33,18 +32,13 @@ class Similarity:
         fans: np.ndarray,
     ) -> None:
         self.catalogue, self.pool, self.together = catalogue, pool, together
-        self._style, self._text = catalogue.style[pool], catalogue.text[pool]
         # Each tag halves what is left to the words.
         self._by_tags = (1 - 0.5 ** np.diff(catalogue.tags.indptr)).astype(np.float32)
-        self._by_tags[~catalogue.text.any(axis=1)] = 1
+        self._by_tags[~catalogue.worded] = 1
         self._by_tags[~catalogue.tagged] = 0
         self._by_behaviour = BEHAVIOUR_SHARE * fans / (fans + FANS_FOR_HALF)
         self.photos, self.pictured = photos, np.asarray(photos.any(axis=1))
-        self._only_pictured = self.pictured & ~catalogue.tagged & ~catalogue.text.any(axis=1)
-
-    @cached_property
-    def _photos(self) -> np.ndarray:
-        return self.photos[self.pool]
+        self._only_pictured = self.pictured & ~catalogue.tagged & ~catalogue.worded
 
     def nearest(
         self,
@@ -57,10 +51,10 @@ class Similarity:
         found: list[list[tuple[int, float]]] = []
         if not len(self.pool):
             return [[] for _ in anchors]
-        step = max(STRIP_CELLS // len(self.pool) // 4, 1)
+        step = max(STRIP_CELLS // len(self.catalogue) // 4, 1)
         for start in range(0, len(anchors), step):
             strip = np.asarray(anchors[start : start + step])
-            scores = self._scores(strip, by)
+            scores = self._scores(strip, by)[self.pool]
             if adjust:
                 scores = np.column_stack(
                     [adjust(*pair) for pair in zip(strip.tolist(), scores.T, strict=True)]
@@ -80,18 +74,12 @@ class Similarity:
         return found
 
     def _scores(self, anchors: np.ndarray, by: str) -> np.ndarray:
-        """Pool × anchors."""
-        if by == "photo":
-            return self._photos @ self.photos[anchors].T
+        """Products × anchors."""
+        spaces = {"photo": self.photos, "tags": self.catalogue.style, "text": self.catalogue.text}
         if by != "auto":
-            ours, theirs = (
-                (self.catalogue.style, self._style)
-                if by == "tags"
-                else (self.catalogue.text, self._text)
-            )
-            return theirs @ ours[anchors].T
+            return spaces[by] @ spaces[by][anchors].T
         own = self._by_tags[anchors]
-        share = np.minimum(self._by_tags[self.pool, None], own)
+        share = np.minimum(self._by_tags[:, None], own)
         scores = self._scores(anchors, "text")
         # Words count for less where they stand in for tags that the other product lacks.
         scores *= (1 - share) * (1 - (own - share) / 2)
@@ -104,5 +92,5 @@ class Similarity:
             weight = (self._by_behaviour[anchors] * (strongest > 0)).astype(np.float32)
             scale = scipy.sparse.diags_array(weight / np.where(strongest > 0, strongest, 1))
             scores *= 1 - weight
-            scores += (scale @ linked)[:, self.pool].T.toarray()
+            scores += (scale @ linked).T.toarray()
         return scores

@@ -19,7 +19,6 @@ from recommender.engine.ranking.ranker import Ranker
 from recommender.engine.ranking.strategies import Strategy
 from recommender.engine.similar import Similarity
 from recommender.space import jobs, stages
-from stylespace.core import stamps
 
 _STAGES = (*jobs.SPACES, jobs.BEHAVIOUR, jobs.BLEND, jobs.BACKTEST, COUNTING)
 _NONE = np.zeros(0, np.int64)
@@ -108,7 +107,7 @@ class Snapshot:
 
 
 @lru_cache(maxsize=1)
-def _of(products_stamp: str, files: tuple[str | None, ...]) -> Snapshot:
+def _of(shop: listing.Listing, files: tuple[str | None, ...]) -> Snapshot:
     return Snapshot(files)
 
 
@@ -117,6 +116,5 @@ _loading = threading.Lock()  # Or each waiting request would load its own.
 
 def current() -> Snapshot:
     files = tuple(map(stages.newest().get, _STAGES))
-    stamp = stamps.current(PRODUCTS)
     with _loading:
-        return _of(stamp, files)
+        return _of(listing.current(), files)

@@ -27,6 +27,7 @@ class Features:
         self, catalogue: Catalogue, behaviour: Behaviour, themes: np.ndarray | None = None
     ) -> None:
         self.catalogue, self.behaviour = catalogue, behaviour
+        self.tastes = _unit(behaviour.taste)
         self.tags = scipy.sparse.csr_array(catalogue.tags, dtype=np.float32)
         known = (behaviour.counts[:, 4] > 0).astype(np.float32)
         self.known = max(known.sum(), 1)
@@ -94,7 +95,7 @@ class Features:
             scores.data = np.log1p(TYPICAL_LINKS * scores.data)
             found.append(scores.toarray())
         taste = _unit(both @ behaviour.taste)
-        found.append(taste @ _unit(behaviour.taste).T)
+        found.append(taste @ self.tastes.T)
         found.append(np.arcsinh(10 * taste @ behaviour.ahead.T))
         found += [both @ vectors @ vectors.T for vectors in (catalogue.style, catalogue.text)]
         halves = [half for pair in found for half in np.split(pair, 2)]

@@ -35,6 +35,10 @@ class Catalogue:
         return np.asarray(self.style.any(axis=1))
 
     @cached_property
+    def worded(self) -> np.ndarray:
+        return np.asarray(self.text.any(axis=1))
+
+    @cached_property
     def order(self) -> np.ndarray:
         """The products' rows, by their lots."""
         if self.lots is None:
