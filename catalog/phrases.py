@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from catalog.colour_names import colour_of
 from catalog.models import Attribute
 from catalog.signals import TAXONOMY
 from catalog.taxonomy import index
@@ -21,7 +22,9 @@ _NO = frozenset(
 _NO_PAIRS = frozenset(
     "free of,free from,instead of,anything but,rather than,other than,away from,too many".split(",")
 )
-_YES_PAIRS = frozenset("nothing but,get enough,never enough,why not,not only,wrong with".split(","))
+_YES_PAIRS = frozenset(
+    "nothing but,get enough,never enough,why not,not only,wrong with,no two".split(",")
+)
 # After these a “no” has run out, as in “no hoops but studs” or “no clasp and made of gold”.
 _TURNS = frozenset(
     """. , ; : ! ? \n ( ) | but though however instead rather just only prefer so because since
@@ -29,6 +32,13 @@ _TURNS = frozenset(
 )
 _JOINS = frozenset("or nor and , / &".split())
 _GRAMMAR = _NO | _TURNS | _JOINS | {"free"}
+_ENDS = r"(?=[ \t]*(?:[.,;!|)\r\n]|$))"
+_ANSWERED_NO = re.compile(rf"[ \t]*:[ \t]*(?:no|none|n/a){_ENDS}", re.IGNORECASE)
+_LACK = re.compile(
+    rf"\b(?:no|without) ([\w ]{{1,40}}){_ENDS}|"
+    rf"(?<![^.,;|(\n])([\w ]{{1,40}}){_ANSWERED_NO.pattern}",
+    re.IGNORECASE,
+)
 _FREE_THINGS = frozenset("shipping delivery return gift spirit size form".split())
 _REACH = 6  # Words that a “no” reaches over.
 
@@ -67,14 +77,22 @@ class Phrases:
     """The longest phrase wins, so that “rose gold” is not also gold."""
 
     def __init__(self, categories: bool = True) -> None:
-        taxonomy = index.current()
+        self.taxonomy = taxonomy = index.current()
+        self._colours: dict[str, list[Meaning]] = defaultdict(list)
         self._meanings: dict[tuple[str, ...], dict[Meaning, bool]] = defaultdict(dict)
+        self._attributes = {
+            tuple(map(stem, _TOKEN.findall(attribute.name))): attribute.pk
+            for attribute in taxonomy.attributes
+            if attribute.kind != Attribute.Kind.YES_NO
+        }
         self._longest: dict[str, int] = {}
         for category in taxonomy.all_categories.values() if categories else ():
             self._learn(category.name, Meaning(0, taxonomy.category(category.pk).pk))
         for attribute in taxonomy.attributes:
             for value in taxonomy.values(attribute):
                 names = [value.name]
+                if colour_of(value.name):
+                    self._colours[value.key].append(Meaning(attribute.pk, value.pk))
                 if attribute.kind == Attribute.Kind.YES_NO or value.key in ("yes", "no"):
                     names = [attribute.name] * (value.key == "yes")
                 for name in (*names, *value.synonyms):
@@ -84,6 +102,21 @@ class Phrases:
     def of_values(self) -> "Phrases":
         """For the values within a category's name, such as “Silver rings”."""
         return Phrases(categories=False)
+
+    def with_colours(self, meanings: tuple[Meaning, ...]) -> Iterator[Meaning]:
+        """“GP” is gold as a metal, and so as a colour too, unless it means another one there."""
+        yield from meanings
+        spoken = {meaning.attribute for meaning in meanings}
+        for attribute, value in meanings:
+            key = self.taxonomy.all_values[value].key if attribute else ""
+            yield from (m for m in self._colours.get(key, ()) if m.attribute not in spoken)
+
+    def lacks(self, text: str) -> Iterator[tuple[int, str]]:
+        """Attributes that it says there is none of, and its words: “No stones”, “Stone: none”."""
+        for found in _LACK.finditer(text[:MOST_CHARACTERS]):
+            name = tuple(map(stem, _TOKEN.findall(found[1] or found[2])))
+            if name in self._attributes:
+                yield self._attributes[name], found[0].strip()
 
     def _learn(self, name: str, meaning: Meaning) -> None:
         key = tuple(map(stem, _TOKEN.findall(name)))
@@ -108,6 +141,7 @@ class Phrases:
         for span, no in zip(spans, _denials(stems, spans), strict=True):
             if not _is_a_grade(span, spans, stems):
                 start, end = tokens[span.start].start(), tokens[span.end - 1].end()
+                no = no or bool(_ANSWERED_NO.match(text, end))
                 found.append(Mention(span.meanings, text[start:end], no, start))
         return found
 

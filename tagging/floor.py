@@ -18,7 +18,7 @@ from stylespace.core.templatetags.pages import photo
 from tagging.ballots import note_peek
 from tagging.models import Ballot, Reason, Skip, Task, Vote
 from tagging.queue.campaigns import JOB_NAME
-from tagging.queue.needs import CATEGORY
+from tagging.queue.needs import CATEGORY, Needs
 from tagging.reports import taggers
 from tagging.suggestions import showing
 
@@ -81,9 +81,13 @@ def items(questions: Mapping[int, Mapping[int, int]]) -> list[dict[str, Any]]:
 
 
 def chosen_item(product: Product, tagger: User) -> dict[str, Any]:
-    """Every question, with her own earlier answers filled in."""
+    """Every question, with her earlier answers and the suggestions that the queue would show."""
     current = index.current()
-    [item] = items({product.pk: {a.pk: Reason.CHOSEN for a in current.asking_order}})
+    reasons = {attribute.pk: Reason.CHOSEN for attribute in current.asking_order}
+    for need in Needs([product.pk]).of(product.pk):
+        if not need.blind and tagger.pk not in need.voters:
+            reasons[need.attribute] = Reason.SUGGESTED
+    [item] = items({product.pk: reasons})
     offered = {
         value.pk for attribute in current.asking_order for value in current.values(attribute)
     }

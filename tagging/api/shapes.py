@@ -84,7 +84,8 @@ class Asking(Leaving):
 class Suggestion(s.Serializer):
     attribute = s.IntegerField(help_text="0 is the category.")
     values = s.ListField(child=s.IntegerField(), help_text="Empty means “none of these”.")
-    confidence = s.FloatField()
+    confidence = s.FloatField(help_text="That the whole answer is right.")
+    chance = s.FloatField(help_text="That the least sure of its values is.")
     prefill = s.BooleanField(help_text="False if it is unsure, or the text contradicts itself.")
     conflict = s.BooleanField(help_text="True if the title and the description disagree.")
     chances = s.DictField(child=s.FloatField(), help_text="For each value that is not unlikely.")

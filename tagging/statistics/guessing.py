@@ -27,6 +27,12 @@ class View:
     features: Any
     has: np.ndarray
 
+    def links(self, rows: np.ndarray, examples: np.ndarray) -> np.ndarray:
+        """Which of `rows` it has anything to go on for. A word that no example has is nothing."""
+        if not sparse.issparse(self.features):
+            return self.has[rows]
+        return self.has[rows] & (self.features[rows] @ self.features[examples].sum(axis=0) > 0)
+
 
 @dataclass(frozen=True)
 class Cue:

@@ -22,18 +22,31 @@ LOWEST_LEVEL = 0.8  # However right the rest are, a guess below this is worth a 
 
 
 class Bar(NamedTuple):
-    """The confidence from which held-out guesses were right often enough."""
+    """The confidence from which guesses like the waiting ones were right often enough."""
 
     confidence: float
     cases: int
     precision: float
 
 
-def bar_for(figures: dict[str, Any], precision: float) -> Bar | None:
-    bars = (Bar(level, n, right / n) for level, n, right in figures["levels"] if n >= ENOUGH)
-    return next(
-        (b for b in bars if b.confidence >= LOWEST_LEVEL and b.precision >= precision), None
-    )
+def bar_for(attribute: int, figures: dict[str, Any], precision: float) -> Bar | None:
+    """The waiting guesses are often less sure than the held-out ones, and so right less often.
+
+    Each counts as right as often as held-out guesses of its own band of confidence were.
+    """
+    rows = guesses.current().rows(attribute)
+    waiting = rows["confidence"][np.unique(rows["product"], return_index=True)[1]]
+    levels = [row for row in figures["levels"] if row[0] >= LOWEST_LEVEL]
+    bar, before, expected = None, (0, 0, 0), 0.0
+    for level, cases, right in reversed(levels):
+        counts = (cases, right, int((waiting >= level).sum()))
+        own_cases, own_right, own_waiting = np.subtract(counts, before).tolist()
+        expected += own_waiting * (own_right / own_cases if own_cases else level)
+        if cases >= ENOUGH:
+            share = min(right / cases, expected / counts[2] if counts[2] else 1)
+            bar = Bar(level, cases, share) if share >= precision else bar
+        before = counts
+    return bar
 
 
 def above(attribute: int, confidence: float) -> list[int]:
@@ -51,7 +64,7 @@ def accept(attribute: int, precision: float, user: User | None) -> str:
     if figures is None:
         raise Refused("This attribute has no suggestions.")
     name = showing.name_of(index.current(), attribute)
-    if (bar := bar_for(figures, precision)) is None:
+    if (bar := bar_for(attribute, figures, precision)) is None:
         raise Refused(
             f"Suggestions for {name} have not been right {precision:.0%} of the time on at least "
             f"{ENOUGH} held-out products. Tag more by hand first."

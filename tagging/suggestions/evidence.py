@@ -20,6 +20,7 @@ from tagging.queue.needs import CATEGORY
 from tagging.statistics.guessing import Cue, View, likeness
 from tagging.suggestions import naming, reading
 from tagging.suggestions.guesses import OTHER
+from tagging.suggestions.reading import Words
 
 WORDS = 600
 SHARPNESS = 100  # About what the naming model multiplies its cosines by.
@@ -31,12 +32,12 @@ class Evidence:
 
     def __init__(self, taxonomy: Taxonomy) -> None:
         self.taxonomy = taxonomy
-        columns = ("pk", "category", "category_chosen", "title", "description", "composition")
-        self._products = list(Product.objects.order_by("pk").values_list(*columns))
+        rows = Product.objects.order_by("pk").values_list("pk", "category_chosen", *Words._fields)
+        self._products = [(pk, chosen, Words(*own)) for pk, chosen, *own in rows]
         self.ids = np.array([row[0] for row in self._products], np.int64)
         self.size = int(self.ids.max(initial=0)) + 1
         self.category = np.zeros(self.size, np.int64)
-        self.category[self.ids] = [row[1] or 0 for row in self._products]
+        self.category[self.ids] = [own.category_id or 0 for *_, own in self._products]
 
     def answers(self, attribute: int) -> tuple[dict[int, tuple[Ids, int]], set[int]]:
         """The values and source that stand for each product, and the products with any answer.
@@ -82,8 +83,8 @@ class Evidence:
         }
         return {
             pk: ((category,), Source.REVIEWER if chosen else Source.IMPORT)
-            for pk, category, chosen, *_ in self._products
-            if category and (chosen or (pk, category) not in guessed)
+            for pk, chosen, own in self._products
+            if (category := own.category_id) and (chosen or (pk, category) not in guessed)
         }, set(np.flatnonzero(self.category).tolist())
 
     @cached_property
@@ -91,9 +92,12 @@ class Evidence:
         """By attribute, then product."""
         known = phrases.current()
         said: dict[int, dict[int, reading.Said]] = defaultdict(dict)
-        for pk, _, _, *texts in self._products:
-            for attribute, own in reading.read(known, *texts).items():
+        for pk, _, words in self._products:
+            for attribute, own in reading.read(known, words).items():
                 said[attribute][pk] = own
+        descriptions = {pk: words.description for pk, _, words in self._products}
+        for by_product in said.values():
+            reading.set_aside_pasted(by_product, descriptions)
         return said
 
     @cached_property
@@ -129,9 +133,11 @@ class Evidence:
 
     def _words(self) -> View:
         texts = [""] * self.size
-        for pk, _, _, title, *rest in self._products:
-            texts[pk] = f"{title} {title} {' '.join(rest)[:600]}"
-        counter = TfidfVectorizer(max_features=WORDS, sublinear_tf=True, dtype=np.float32)
+        for pk, _, own in self._products:
+            texts[pk] = f"{own.title} {own.title} " + f"{own.description} {own.composition}"[:600]
+        counter = TfidfVectorizer(  # Single letters too: “R WAVE” is a ring, and “B WAVE” a bangle.
+            token_pattern=r"\w+", max_features=WORDS, sublinear_tf=True, dtype=np.float32
+        )
         try:
             features = sparse.csr_array(counter.fit_transform(texts))
         except ValueError:  # Not one word in the whole shop.

@@ -14,6 +14,7 @@ from stylespace.core.stamps import kept
 from tagging.models import Guesses
 
 STAMP = "guesses"
+METHOD = "2"  # Raise it when the method changes, and every shop learns again.
 ENOUGH = 30  # Cases behind any figure that is acted on.
 SURE, WORTH_A_LOOK = 0.9, 0.05
 NONE = 0  # Stands for “none of these” among values.
@@ -34,6 +35,11 @@ class Guess(NamedTuple):
     values: Ids
     confidence: float
     chances: dict[int, float]
+
+
+def of_none(products: np.ndarray, confidence: float) -> np.ndarray:
+    """Rows that guess “none of these”."""
+    return np.array([(pk, NONE, confidence, True, confidence) for pk in products.tolist()], ROW)
 
 
 def packed(rows: np.ndarray) -> bytes:
@@ -118,5 +124,5 @@ JOB = JobKind(
     lazily("tagging.suggestions.learning.learn"),
     quiet=4,
     patience=60,
-    setup=lambda: "1",  # Any setup makes it owed once in a shop that has never run it.
+    setup=lambda: METHOD,
 )

@@ -30,11 +30,12 @@ MOST_VALUES = 150  # The commonest are guessed.
 UNLIKELY = 0.02
 UNTAUGHT = 0.3  # With too few examples, a guess below this is no better than none.
 UNFILLED = 0.49  # Shown, but not filled in.
+AS_WRITTEN = 0.75  # What words alone are trusted with, as where they name a value.
 
 
 def learn(progress: Progress) -> str:
     version = [stamps.current(name) for name in (PRODUCTS, TAXONOMY, ENCODINGS, naming.STAMP)]
-    version.append(naming.MODEL.setup())
+    version += [naming.MODEL.setup(), guesses.METHOD]
     taxonomy = index.current()
     evidence, learned = Evidence(taxonomy), 0
     questions = [CATEGORY] * bool(taxonomy.categories) + [a.pk for a in taxonomy.asking_order]
@@ -145,16 +146,23 @@ class _Question:
             evident = np.any([named, *shown], axis=0) if self.trust == 1 else named
             ceiling = np.where(evident, ceiling, np.minimum(ceiling, usual))
         if guesser.views:  # With nothing to go on, the commonest answer must not be filled in.
-            blank = ~np.any([named, *(view.has[self.open] for view in guesser.views)], axis=0)
+            linked = (view.links(self.open, guesser.examples) for view in guesser.views)
+            blank = ~np.any([named, *linked], axis=0)
             ceiling[blank] = np.minimum(ceiling[blank], UNFILLED)
         torn = np.isin(self.open, [pk for pk, own in said.items() if own.conflict])
-        torn &= not self.several
         ceiling[torn] = UNFILLED
+        bare = [pk for pk, own in said.items() if own.lacking and not own.named]
+        # A file seldom has examples of “none”, so until people give some, the words are believed.
+        lacking = np.isin(self.open, bare) & self._by_file_alone
+        ceiling[lacking] = 0
         floor = np.where(named, 0, UNTAUGHT if count < FEWEST_EXAMPLES else 0)
         parts = np.array_split(np.flatnonzero(ceiling > UNLIKELY), len(self.open) // 2_048 + 1)
         rows = [self._rows(guesser, self.open[p], ceiling[p], floor[p], torn[p]) for p in parts]
+        rows.append(guesses.of_none(self.open[lacking], AS_WRITTEN))
+        found = np.concatenate(rows)
+        found = found[np.argsort(found["product"], kind="stable")]
         settled = {pk for pk, (_, source) in self.examples.items() if source == Source.REVIEWER}
-        return np.concatenate(rows), measure(guesser, self.values, settled)
+        return found, measure(guesser, self.values, settled)
 
     def _rows(
         self,

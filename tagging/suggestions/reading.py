@@ -3,18 +3,39 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
+from catalog.models import Product
 from catalog.phrases import Mention, Phrases, stem
 from tagging.queue.needs import CATEGORY
+
+PASTED = 3  # Titles that one description must contradict before it is taken for a stray copy.
+
+
+class Words(NamedTuple):
+    """These are also the names of a product's fields."""
+
+    title: str
+    description: str
+    composition: str
+    category_id: int | None
+    filed_as_id: int | None
+
+    @classmethod
+    def of(cls, product: Product) -> "Words":
+        return cls(*(getattr(product, name) for name in cls._fields))
 
 
 @dataclass
 class Said:
-    """The words that name each value."""
+    """The words that name each value. The category's name stands in for a silent side."""
 
     title: dict[int, str] = field(default_factory=dict)
     description: dict[int, str] = field(default_factory=dict)
     denied: dict[int, str] = field(default_factory=dict)
+    lacking: str = ""  # Words that say it has none at all, as “No stones” does.
+    places: tuple[str, str] = ("title", "description")
 
     @property
     def named(self) -> set[int]:
@@ -22,21 +43,30 @@ class Said:
 
     @property
     def conflict(self) -> bool:
-        """It matters only where one value is allowed."""
         apart = bool(self.title and self.description) and not {*self.title} & {*self.description}
         return apart or (
             bool(self.title) and self.title.keys() <= self.denied.keys() - self.description.keys()
         )
 
 
-def read(phrases: Phrases, title: str, *description: str) -> dict[int, Said]:
+def read(phrases: Phrases, words: Words) -> dict[int, Said]:
     said: dict[int, Said] = defaultdict(Said)
-    for place, text in enumerate((title, *description)):
+    for place, text in enumerate((words.title, words.description, words.composition)):
         for mention in _mentions(phrases, text) if text else ():
-            for attribute, value in mention.meanings:
+            for attribute, value in phrases.with_colours(mention.meanings):
                 own = said[attribute]
                 found = own.denied if mention.denied else own.description if place else own.title
                 found.setdefault(value, mention.words)
+        for attribute, lacking in phrases.lacks(text) if text else ():
+            said[attribute].lacking = lacking
+    for attribute, named in _filed(phrases, words.category_id, words.filed_as_id).items():
+        if not (own := said[attribute]).title:
+            own.title, own.places = dict(named), ("category", "description")
+        elif not own.description:
+            own.description, own.places = dict(named), ("title", "category")
+    for own in said.values():
+        if own.lacking and not own.description:
+            own.denied |= dict.fromkeys(own.title, own.lacking)
     if kinds := said.get(CATEGORY):  # A “silver ring” is not contradicted by “this ring”.
         titled = [set(map(stem, words.split())) for words in kinds.title.values()]
         kinds.description = {
@@ -47,9 +77,36 @@ def read(phrases: Phrases, title: str, *description: str) -> dict[int, Said]:
     return said
 
 
+@lru_cache(maxsize=256)
+def _filed(phrases: Phrases, category: int | None, former: int | None) -> dict[int, dict[int, str]]:
+    """What its category names, by attribute: “Ear hoop” a hoop, even once merged into Earrings."""
+    taxonomy = phrases.taxonomy
+    if former in taxonomy.all_categories and taxonomy.category(former).pk == category:
+        category = former
+    name = taxonomy.all_categories[category].name if category in taxonomy.all_categories else ""
+    named: dict[int, dict[int, str]] = defaultdict(dict)
+    for mention in phrases.of_values.find(name):
+        for attribute, value in () if mention.denied else phrases.with_colours(mention.meanings):
+            named[attribute].setdefault(value, mention.words)
+    return named
+
+
 def _mentions(phrases: Phrases, text: str) -> Iterator[Mention]:
     for mention in phrases.find(text):
         yield mention
         if all(meaning.attribute == CATEGORY for meaning in mention.meanings):
             for inner in phrases.of_values.find(mention.words):
                 yield inner._replace(denied=mention.denied)
+
+
+def set_aside_pasted(said: dict[int, Said], descriptions: dict[int, str]) -> None:
+    """One description on many products says nothing where it mostly contradicts their titles."""
+    sharers = defaultdict(list)
+    for pk, own in said.items():
+        if own.description and own.places[1] == "description":
+            sharers[descriptions[pk]].append(own)
+    for alike in sharers.values():
+        against = [own.conflict for own in alike if own.title]
+        if sum(against) >= max(PASTED, len(against) / 2):
+            for own in alike:
+                own.description = own.description if own.title else {}

@@ -128,7 +128,7 @@ def doubts(only: Collection[int] | None = None) -> list[dict[str, Any]]:
 
 
 @transaction.atomic
-def settle(product: int, attribute: int, change: bool, user: User) -> None:
+def settle(product: int, attribute: int, change: bool, user: User) -> str:
     """Keeps a doubted tag, or takes the suggestion in its place, as a reviewer."""
     take_turn()
     doubt = next((d for d in doubts([product]) if d["attribute"] == attribute), None)
@@ -139,3 +139,5 @@ def settle(product: int, attribute: int, change: bool, user: User) -> None:
         categories.assign([product], doubt[side], user)
     else:
         review.rule(product, index.current().attribute(attribute), doubt[f"{side}_ids"], user)
+    verb = "is now" if change else "stays"
+    return f"{doubt['name']} of {doubt['product']} {verb} {doubt[side]}."

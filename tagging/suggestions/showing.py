@@ -1,11 +1,11 @@
 """A product's suggestions with their evidence, for the floor, its page and the export."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypedDict
 
 from catalog import phrases, tags
-from catalog.models import Answer, Attribute, Product, Tag
+from catalog.models import Answer, Product, Tag
 from catalog.taxonomy import index
 from catalog.taxonomy.index import Taxonomy
 from catalog.vision import encoding
@@ -22,6 +22,7 @@ class Suggestion(TypedDict):
     attribute: int
     values: Ids
     confidence: float
+    chance: float
     prefill: bool
     conflict: bool
     chances: dict[int, float]
@@ -53,8 +54,7 @@ class Suggester:
         found = {pk: guess for pk in attributes if (guess := self.guessed.of(product.pk, pk))}
         if not found:
             return []
-        texts = (product.title, product.description, product.composition)
-        said = reading.read(self._phrases, *texts)
+        said = reading.read(self._phrases, reading.Words.of(product))
         return [
             self._explained(product, pk, guess, said[pk])
             for pk, guess in found.items()
@@ -68,29 +68,20 @@ class Suggester:
     def _explained(
         self, product: Product, pk: int, guess: guesses.Guess, said: reading.Said
     ) -> Suggestion:
-        several = pk and self.taxonomy.all_attributes[pk].kind == Attribute.Kind.SEVERAL
-        conflict = said.conflict and not several
-        chosen = [guess.chances[value] for value in guess.values] if several else []
-        prefill = min(chosen, default=guess.confidence) >= PREFILL and not conflict
-        if conflict:
-            other = _quoted(said.description.values()) or f"no {_quoted(said.denied.values())}"
-            why = f"The title says {_quoted(said.title.values())}, but the description {other}"
-        elif quotes := [
-            f"{words} in the {place}"
-            for place, found in (("title", said.title), ("description", said.description))
-            if (words := _quoted(found[v] for v in found if v in guess.values or not prefill))
-        ]:
-            why = quotes[0] if prefill and len(guess.values) == 1 else ", ".join(quotes)
+        chance = min((guess.chances[value] for value in guess.values), default=guess.confidence)
+        prefill = chance >= PREFILL and not said.conflict
+        if prefill:
+            why = _support(said, guess.values) or "from pieces like it"
         else:
-            why = "from pieces like it"
             perhaps = f"Perhaps {spelled(self.taxonomy, pk, guess.values)}" * bool(guess.values)
-            why = why if prefill else perhaps
+            why = _conflict(said) or ", ".join(_quotes(said, said.named)) or perhaps
         return Suggestion(
             attribute=pk,
             values=guess.values,
             confidence=guess.confidence,
+            chance=chance,
             prefill=prefill,
-            conflict=conflict,
+            conflict=said.conflict,
             chances=guess.chances,
             evidence=why,
         )
@@ -125,6 +116,28 @@ def _quoted(phrases: Iterable[str]) -> str:
     return " and ".join(f"“{words}”" for words in phrases)
 
 
+def _quotes(said: reading.Said, values: Collection[int]) -> list[str]:
+    return [
+        f"{words} in the {place}"
+        for place, found in zip(said.places, (said.title, said.description), strict=True)
+        if (words := _quoted(found[value] for value in found if value in values))
+    ]
+
+
+def _support(said: reading.Said, values: Ids) -> str:
+    if not values:
+        return said.lacking and f"It says “{said.lacking}”"
+    return ", ".join(_quotes(said, values)[: 1 if len(values) == 1 else None])
+
+
+def _conflict(said: reading.Said) -> str:
+    if not said.conflict:
+        return ""
+    denial = f"“{said.lacking}”" if said.lacking else f"no {_quoted(said.denied.values())}"
+    one, other = _quoted(said.title.values()), _quoted(said.description.values()) or denial
+    return f"The {said.places[0]} says {one}, but the {said.places[1]} {other}"
+
+
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
     """A conflict between title and description gives a row for each side."""
     suggester = Suggester()
@@ -133,7 +146,7 @@ def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:
         products = Product.objects.defer("search").in_bulk([pk for _, pk in chunk])
         for product, found in suggester.unanswered([products[pk] for _, pk in chunk]):
             pk, chances = found["attribute"], found["chances"]
-            for value in list(chances)[: 2 if found["conflict"] else len(found["values"]) or 1]:
+            for value in list(chances)[: max(len(found["values"]), 1 + found["conflict"])]:
                 name = spelled(taxonomy, pk, [value]) if value else index.NONE
                 yield product.sku, name_of(taxonomy, pk), name, chances[value], found["evidence"]
 

@@ -43,7 +43,7 @@ def one_attribute(request: Request, pk: int) -> HttpResponse:
         )
         messages.success(request, f"{done}.", "undoable")
         return redirect("suggestions")
-    bars = {round(100 * p): accepting.bar_for(row, p) for p in accepting.PRECISIONS}
+    bars = {round(100 * p): accepting.bar_for(pk, row, p) for p in accepting.PRECISIONS}
     wanted = first_id(request.GET, "precision")
     wanted = wanted if wanted in bars else 95 if bars[95] else 90
     bar = bars[wanted]
@@ -72,7 +72,8 @@ def one_attribute(request: Request, pk: int) -> HttpResponse:
 def doubts(request: Request) -> HttpResponseBase:
     if request.method == "POST":
         product, attribute = (first_id(request.POST, name) for name in ("product", "attribute"))
-        reporting.settle(product, attribute, "change" in request.POST, request.user)
+        done = reporting.settle(product, attribute, "change" in request.POST, request.user)
+        messages.success(request, done)
         return back(request)
     if wants_csv(request):
         keys = ("tagged", "suggested", "confidence")

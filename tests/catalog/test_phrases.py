@@ -52,11 +52,26 @@ CASES = {
     "nothing but silver": {"Silver"},
     "I can't get enough pearls": {"Pearl"},
     "studs instead of hoops": {"Stud", "no Hoop"},
+    "Adjustable: No. Gold plated: no\nSilver: no nickel": {
+        *("no Adjustable", "no Gold", "Silver", "no Nickel")
+    },
+    "No two pearls are alike": {"Pearl"},
+    "diamond-cut white gold": {"Polished", "Silver"},
 }
 
 
 def test_values_are_found_as_people_write_them(found):
     assert {text: found(text) for text in CASES} == CASES
+
+
+def test_only_a_plain_statement_says_that_there_is_none(found):
+    said = {
+        "Material: silver\nStone: None\nWarranty: 2 years": ["Stone: None"],
+        "No stones, and without clasp": ["No stones", "without clasp"],
+        "No stone unturned. It never goes out of style. Stone: no glue": [],
+        "Birth stone: none. Adjustable: no": [],
+    }
+    assert {text: [words for _, words in phrases.current().lacks(text)] for text in said} == said
 
 
 def test_the_words_that_matched_come_from_the_text(found):

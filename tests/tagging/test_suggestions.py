@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
@@ -9,15 +10,17 @@ from playwright.sync_api import expect
 from catalog.models import Attribute, Change
 from catalog.taxonomy import restructuring
 from stylespace.core.jobs.running import finish_owed
-from tagging.models import Reason, Vote
+from tagging import floor
+from tagging.models import Guesses, Reason, Vote
 from tagging.queue import campaigns, needs
-from tagging.suggestions import guesses
+from tagging.suggestions import accepting, guesses
 from tests.catalog.pictures import drawn, give
 from tests.helpers import Api, export, load, tags_of
 from tests.processes import eventually
 from tests.tagging.conftest import TAXONOMY, product, value
 
 WORDS = {"Gold": "sunny", "Silver": "frosty"}
+TORN = "The title says “{}”, but the {} “{}”"
 
 
 def suggested(sku):
@@ -77,6 +80,48 @@ def test_a_category_that_holds_a_value_names_both(db):
     assert min(found.values()) > 0.5
 
 
+def test_shorthand_a_former_category_and_a_stated_lack_all_speak(db):
+    load("taxonomy", TAXONOMY)
+    load("taxonomy", "attribute,value,synonyms\nMetal,Gold,GP\nColour,Gold,\nColour,Red,\n")
+    stock(
+        "A,Wave GP,Stone: None,Huggie earrings,",
+        "B,Opal jacket,No stones.,Huggie earrings,",
+        "C,Opal wave,Set with a pearl,Earrings,",
+    )
+    load("categories", "category,includes\nEarrings,Huggie earrings\n")
+    finish_owed()
+    assert set(export("suggestions", "sku", "attribute", "value", "evidence")) == {
+        ("A", "Type", "Huggie", "“Huggie” in the category"),
+        *(("A", name, "Gold", "“GP” in the title") for name in ("Metal", "Colour")),
+        ("A", "Stone", "(none)", "It says “Stone: None”"),
+        *(
+            (sku, name, side, why)
+            for sku, name, sides, why in (
+                ("B", "Type", ("Jacket", "Huggie"), TORN.format("jacket", "category", "Huggie")),
+                ("B", "Stone", ("Opal", "(none)"), TORN.format("Opal", "description", "No stones")),
+                ("C", "Stone", ("Opal", "Pearl"), TORN.format("Opal", "description", "pearl")),
+            )
+            for side in sides
+        ),
+    }
+    assert max(suggested("B").values()) < 0.5 and max(suggested("C").values()) < 0.5
+
+
+@pytest.mark.parametrize(("titled", "stones"), [("Opal", set()), ("Pearl", {("Stone", "Pearl")})])
+def test_a_description_pasted_on_pieces_that_it_contradicts_says_nothing(db, titled, stones):
+    load("taxonomy", TAXONOMY)
+    stock(*(f"p{n},{titled * bool(n)} wave,Set with a pearl,," for n in range(4)))
+    assert set(suggested("p0")) == stones
+
+
+def test_a_single_letter_can_tell_the_category(db):
+    stock(
+        *(f"p{n},{'RB'[n % 2]} wave,,{('Rings', 'Bangles')[n % 2]}," for n in range(40)),
+        "B,B wave,,,",
+    )
+    assert suggested("B")["Category", "Bangles"] > 0.9
+
+
 def test_it_learns_and_asks_first_what_it_is_least_sure_of(taught, no_sample, ann):
     assert suggested("sure")["Metal", "Gold"] > 0.9
     assert set(suggested("other")) == {("Category", "Earrings"), ("Metal", "Silver")}
@@ -87,10 +132,11 @@ def test_it_learns_and_asks_first_what_it_is_least_sure_of(taught, no_sample, an
     assert category["verdict"] == "Nearly always right"
 
 
-def test_nothing_is_filled_in_for_a_product_with_no_photo_words_or_category(db, no_sample, ann):
-    stock(
-        *(f"p{n},Piece,,Rings,Metal: {'Gold' if n % 9 else 'Silver'}" for n in range(45)), "new,,,,"
-    )
+def test_nothing_is_filled_in_for_a_product_with_no_photo_known_words_or_category(
+    db, no_sample, ann
+):
+    known = (f"p{n},Piece,,Rings,Metal: {'Gold' if n % 9 else 'Silver'}" for n in range(45))
+    stock(*known, "new,Gift card,,,")
     [item] = ann.call("next", count=1)["items"]
     assert [s["evidence"] for s in item["suggestions"]] == ["Perhaps Rings", "Perhaps Gold"]
     assert not any(s["prefill"] for s in item["suggestions"])
@@ -108,6 +154,8 @@ def test_the_blind_sample_gets_no_suggestion_and_a_confirmed_one_is_not_measured
     monkeypatch.setattr(needs, "draw", lambda pk: 0 if pk == blind else 1)
     items = {item["sku"]: item["suggestions"] for item in ann.call("next", count=3)["items"]}
     assert items["sure"] and not items["unsure"]
+    opened = {sku: floor.chosen_item(product(sku), ann.person) for sku in ("sure", "unsure")}
+    assert [bool(item["suggestions"]) for item in opened.values()] == [True, False]
     for sku in ("sure", "unsure"):
         ann.answer(sku, {"Metal": "Gold"})
     assert dict(Vote.objects.values_list("product__sku", "reason")) == {
@@ -198,6 +246,15 @@ def test_the_same_file_again_keeps_a_category_that_was_accepted_in_bulk(taught):
     assert product("other").category.name == "Rings"
 
 
+@pytest.mark.parametrize(("sure", "level"), [(300, 0.8), (10, 0.9)])
+def test_the_bar_is_for_the_waiting_guesses_and_not_the_held_out_ones(db, sure, level):
+    """Held out, 97% are right from 0.8 up, but only 80% of those below 0.9."""
+    figures = {"levels": [[0.8, 1000, 970], [0.9, 850, 850], [0.95, 20, 20], [0.98, 20, 20]]}
+    rows = [guesses.of_none(np.arange(50), 0.85), guesses.of_none(50 + np.arange(sure), 0.92)]
+    Guesses(1, str(sure), figures, [], guesses.packed(np.concatenate(rows))).save()
+    assert accepting.bar_for(1, figures, 0.95).confidence == level
+
+
 def test_nothing_is_accepted_without_a_measurement(shop):
     stock("A,Gold ring,,Rings,")
     metal = value("Metal", "Gold").attribute_id
@@ -216,7 +273,7 @@ def test_a_doubted_tag_is_listed_until_someone_decides(taught, admin):
     assert (doubt["sku"], doubt["tagged"], doubt["suggested"]) == ("odd", "Silver", "Gold")
     assert "looks like Gold" in admin.get(product("odd").get_absolute_url()).text
     decision = {"product": product("odd").pk, "attribute": doubt["attribute"], "change": ""}
-    admin.post("/suggestions/doubts/", decision)
+    assert "is now Gold" in admin.post("/suggestions/doubts/", decision, follow=True).text
     assert tags_of("odd") == {"Metal: Gold"}
     assert "No tag is in doubt" in admin.get("/suggestions/doubts/").text
 

@@ -29,7 +29,7 @@ export class Sheet {
     this.item = item;
     this.taxonomy = taxonomy;
     this.suggestions = Object.fromEntries((item.suggestions ?? []).map((suggestion) => [suggestion.attribute, suggestion]));
-    this.answers = draft ?? structuredClone(item.answers ?? prefilled(item));
+    this.answers = draft ?? structuredClone({ ...prefilled(item), ...item.answers });
     this.sent = Object.keys(item.answers ?? {}).map(Number);
     this.spent = {};
     this.forgetWithdrawn();

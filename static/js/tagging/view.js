@@ -24,7 +24,7 @@ export const numbered = (options) => !options.some((option) => /^\d/.test(option
 function why(sheet, id) {
   const suggestion = sheet.suggestions[id];
   if (!suggestion || (sheet.answers[id] && !sheet.answers[id].guessed)) return "";
-  return suggestion.prefill ? `${Math.min(Math.round(100 * suggestion.confidence), 99)}% · ${suggestion.evidence}` : suggestion.evidence;
+  return suggestion.prefill ? `${Math.min(Math.round(100 * suggestion.chance), 99)}% · ${suggestion.evidence}` : suggestion.evidence;
 }
 
 export function drawSheet(sheet, options, active, typed, act) {
