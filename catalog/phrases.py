@@ -27,7 +27,7 @@ _YES_PAIRS = frozenset(
 )
 # After these a “no” has run out, as in “no hoops but studs” or “no clasp and made of gold”.
 _TURNS = frozenset(
-    """. , ; : ! ? \n ( ) | but though however instead rather just only prefer so because since
+    """. , ; : ! ? ( ) | but though however instead rather just only prefer so because since
     made maybe perhaps something than mind wait""".split()
 )
 _JOINS = frozenset("or nor and , / &".split())

@@ -93,7 +93,7 @@ def seen(product: Product) -> str:
 
 
 def set_status(products: Sequence[int], status: str, user: User | None) -> str:
-    description = f"Made {named(products)} {status}"
+    description = f"Set {named(products)} to {status}"
     with changes.recording(user, description) as edit:
         for chunk in chunks(products):
             edit.set(Product.objects.filter(pk__in=chunk), status=status)

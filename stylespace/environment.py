@@ -103,7 +103,8 @@ def database(folder: Path) -> dict[str, Any]:
         "NAME": folder / "shop.sqlite3",
         # WAL alone still fails under load: a reader that becomes a writer does not wait its turn.
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; "
+            "PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
         },

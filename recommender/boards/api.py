@@ -95,7 +95,7 @@ def add(call: Call, member: str) -> Any:
 
 @endpoint(SENDERS, gives=PhotoRow)
 def one(call: Call, pk: int) -> Any:
-    return _photos(get_object_or_404(Member, board=pk), pk)[0]
+    return _photos(get_object_or_404(BoardPhoto, pk=pk).member, pk)[0]
 
 
 @endpoint(SENDERS)
@@ -113,7 +113,7 @@ def picture(call: Call, pk: int) -> HttpResponse:
 
 @endpoint(SENDERS, lists=MatchRow)
 def matches(call: Call, member: str) -> Any:
-    """Her best matches, of those that are in stock, suit her profile and she has not had."""
+    """Her best matches, of those that are in stock, suit her profile and request, and are new."""
     found = Board(Desk(get_object_or_404(Member, code=member))).matches()
     skus = skus_of(match.product for match in found)
     return [_match(match, skus) for match in found]

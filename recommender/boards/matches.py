@@ -52,6 +52,7 @@ class Board:
         light = Prefetch("pieces", BoardPiece.objects.defer("numbers"))
         self.photos = list(hers.prefetch_related(light))
         pieces = [piece for photo in self.photos for piece in photo.pieces.all() if piece.nearest]
+        self._desk = desk
         self._near = _scored(desk, pieces) if pieces else {}
 
     def of_piece(self, piece: BoardPiece) -> list[Match]:
@@ -68,7 +69,10 @@ class Board:
         return _best_of(nearest)[:FOR_A_BOARD]
 
     def looks(self) -> list[tuple[Look, Match]]:
-        """By the best of their pieces, which is given too. The next best settles a tie."""
+        """By the best of their pieces, which is given too. The next best settles a tie.
+
+        Each is given without the pieces that are ruled out for her.
+        """
         best = _best_of(match for near in self._near.values() for match in near)
         places = {match.product: place for place, match in enumerate(best)}
         wanted, looks = places.keys(), all_looks() if best else []
@@ -77,11 +81,17 @@ class Board:
             for at, look in enumerate(looks)
             if not wanted.isdisjoint(look.products)
         )
-        return [
-            (looks[at], best[place])
-            for place, led in groupby(ranked, lambda row: row[0][0])
-            for _, at in islice(led, LOOKS_A_PRODUCT)
-        ][:LOOKS]
+        found: dict[frozenset[int], tuple[Look, Match]] = {}
+        for place, led in groupby(ranked, lambda row: row[0][0]):
+            hers = (self._for_her(looks[at]) for _, at in led)
+            new = (own for own in hers if own.products[1:] and frozenset(own.products) not in found)
+            for look in islice(new, min(LOOKS_A_PRODUCT, LOOKS - len(found))):
+                found[frozenset(look.products)] = look, best[place]
+        return list(found.values())
+
+    def _for_her(self, look: Look) -> Look:
+        welcome = self._desk.welcome
+        return look._replace(products=tuple(p for p in look.products if welcome[p : p + 1].any()))
 
 
 def _scored(desk: Desk, pieces: list[BoardPiece]) -> dict[int, list[Match]]:

@@ -135,7 +135,8 @@ def shortlist(
     items = list(box.items.select_related("product")) if box else []
     wishes = [pk for pk in history.wished if pk not in history.had][:WISHES]
     fit = Fit(member, index.current())
-    if member.excluded_values or not member.sizes:  # Unchecked pieces must not crowd out the rest.
+    # Unchecked pieces must not crowd out the rest.
+    if member.excluded_values or fit.asked or not member.sizes:
         listed = [candidate.product for candidate in candidates]
         if fit.likely_checked(listed).take(listed, mode="clip").sum() < len(listed) / 2:
             candidates = candidates_for([member], among=fit.likely_checked())[0] or candidates

@@ -49,9 +49,15 @@ class Desk:
         return list(self.box.items.select_related("product", "variant")) if self.box else []
 
     @cached_property
+    def welcome(self) -> np.ndarray:
+        """What neither her profile nor her request rules out."""
+        hers, asked = self.fit.mask(self.space.listing.active), self.fit.asked
+        return hers & ~asked.ruled_out(len(hers)) if asked else hers
+
+    @cached_property
     def shelf(self) -> np.ndarray:
-        """What is in stock and not ruled out, less what she has had."""
-        shelf = self.fit.mask(self.space.listing.shelf())
+        """Of that, what is in stock and she has not had."""
+        shelf = self.welcome & self.space.listing.in_stock
         shelf[list(self.history.had)] = False
         return shelf
 
@@ -79,8 +85,8 @@ class Desk:
 
     def blocking(self, among: np.ndarray) -> list[str]:
         """Each “no” of her request that keeps from her a piece which would suit her otherwise."""
-        suited = self.shelf & padded(among, len(self.shelf))
-        suited[[*self.history.disliked, *self.history.wished]] = False
+        suited = self.fit.mask(self.space.listing.shelf()) & padded(among, len(self.shelf))
+        suited[[*self.history.had, *self.history.disliked, *self.history.wished]] = False
         refusals = self.fit.asked.standing(denied=True) if self.fit.asked else []
         return [no.label for no in refusals if (suited & padded(no.pieces, len(suited))).any()]
 

@@ -10,7 +10,7 @@ import numpy as np
 from catalog.browsing.listing import padded
 from catalog.models import Product
 from catalog.taxonomy import index
-from recommender.boards.seeds import with_boards
+from recommender.boards.seeds import led_by, pins_of, with_pins
 from recommender.engine.history import PINNED, Kind
 from recommender.engine.ranking.inputs import Events
 from recommender.engine.ranking.ranker import Lists
@@ -116,13 +116,14 @@ def ranked(
     for member, product in unsent.values_list("box__member", "product"):
         allowed[ids.index(member), product : product + 1] = False
     chosen = space.auto if strategy == AUTO else strategy
-    events = with_boards(events, ids)
+    pins = pins_of(events, ids)
+    events = with_pins(events, pins)
     asked = {fit.member.pk: fit.asked for fit in fits if fit.asked}
 
     def rank(places: np.ndarray, masks: np.ndarray) -> Lists:
-        return space.ranker.recommend(
-            events, np.array(ids)[places], chosen, count, adventure, masks
-        )
+        some = np.array(ids)[places]
+        found = space.ranker.recommend(events, some, chosen, count, adventure, masks)
+        return led_by(pins, found, some.tolist(), masks)
 
     lists = steered(rank, allowed, {at: asked[pk] for at, pk in enumerate(ids) if pk in asked})
     likeness, titles = Likeness(space, fits[0].taxonomy), {}

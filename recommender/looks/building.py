@@ -98,7 +98,7 @@ def _named_looks(space: Snapshot, matcher: Matcher, outfits: list) -> list[tuple
         name = capfirst(", ".join(theirs[:2])) or ""
         if not name or name in named:
             lead = Product.objects.get(pk=look[0])
-            name = f"Around the {lead}"
+            name = f"With “{lead}”"
             name += f" ({lead.sku})" * (name in named)
         named[name] = look
     return list(named.items())

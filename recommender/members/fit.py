@@ -91,6 +91,12 @@ class Fit:
             allowed &= shop.among(variants.product[hers])
         return shelf & allowed[: len(shelf)]
 
+    @cached_property
+    def _to_settle(self) -> set[int]:
+        """The values that a piece must be known not to have."""
+        refusals = self.asked.standing(denied=True) if self.asked else ()
+        return self.values.union(no.value for no in refusals if no.value)
+
     def likely_checked(self, only: Sequence[int] | None = None) -> np.ndarray:
         """A quick mask of the pieces that `check` probably does not leave unchecked.
 
@@ -100,7 +106,7 @@ class Fit:
         shop, variants = listing.current(), stock.options()
         plain = np.isin(variants.size, list(map(stock.code, ("", *FITS_ALL))))
         likely = shop.among(variants.product[plain]) | np.isin(shop.category, list(self.sizes))
-        for attribute in {self.taxonomy.all_values[pk].attribute for pk in self.values}:
+        for attribute in {self.taxonomy.all_values[pk].attribute for pk in self._to_settle}:
             answered = shop.found(
                 Answer.objects.filter(some, attribute=attribute, disputed=False), "product"
             )
@@ -135,7 +141,7 @@ class Fit:
         for pk, check in checks.items():
             refusals = self.asked.about(pk, denied=True) if self.asked else ()
             check.ruled_out += [f"Her request says {refusal}" for refusal in refusals]
-        if self.values:
+        if self._to_settle:
             tagged = grouped(Tag.objects.filter(product__in=ids), "product", "value")
             columns = ("attribute", "source", "values", "disputed", "partial")
             answers = grouped(Answer.objects.filter(product__in=ids), "product", *columns)
@@ -197,7 +203,7 @@ class Fit:
                 unmet and attribute.parent_id and known(taxonomy.attribute(attribute.parent_id))
             )
 
-        for value in map(taxonomy.all_values.__getitem__, sorted(self.values - tagged)):
+        for value in map(taxonomy.all_values.__getitem__, sorted(self._to_settle - tagged)):
             if taxonomy.is_void([value.pk]) or not known(value.attribute):
                 check.unchecked.append(f"{value.attribute} is not settled")
         check.unchecked = list(dict.fromkeys(check.unchecked))

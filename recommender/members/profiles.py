@@ -17,6 +17,7 @@ from stylespace.core.errors import Refused, fingerprint
 from stylespace.core.jobs.asking import want
 from stylespace.core.models import Import, Job
 from stylespace.core.names import name_key
+from stylespace.core.scrubbing import scrub
 from stylespace.core.turns import take_turn
 
 Pairs = Iterable[tuple[str, str]]
@@ -155,4 +156,5 @@ def erase(member: Member) -> None:
         ]
         entry.save(update_fields=["report"])
     member.delete()
+    transaction.on_commit(scrub, robust=True)
     want(jobs.BEHAVIOUR)

@@ -28,6 +28,7 @@ class Wish:
     denied: bool
     subject: str
     pieces: np.ndarray
+    value: int = 0  # What a “no” is about, if most pieces are tagged for its attribute.
 
     @property
     def label(self) -> str:
@@ -96,9 +97,18 @@ class Reader:
             pieces = pieces & ~self._all_of(ask.exceptions, denied=False)
         key = "no " * ask.denied + phrases.stem(" ".join(words(ask.name)))
         meanings = self._broad(ask.things[0])
-        return Wish(
-            key, ask.name, ask.denied, str(meanings[0].attribute) if meanings else key, pieces
-        )
+        subject = str(meanings[0].attribute) if meanings else key
+        plain = ask.denied and meanings and len(ask.things) == 1 and not ask.exceptions
+        value = meanings[0].value if plain and self._is_mostly_tagged(meanings[0]) else 0
+        return Wish(key, ask.name, ask.denied, subject, pieces, value)
+
+    def _is_mostly_tagged(self, meaning: Meaning) -> bool:
+        """Before that, holding back the untagged pieces would leave her box empty."""
+        if not meaning.attribute:
+            return False
+        scope = list(self.taxonomy.scope(self.taxonomy.all_attributes[meaning.attribute]))
+        asked = self.shop.active & (np.isin(self.shop.category, scope) if scope else True)
+        return bool(0 < asked.sum() <= 2 * (asked & self._tagged((meaning,))[1]).sum())
 
     def _broad(self, thing: Thing) -> tuple[Meaning, ...]:
         broad = (m for m in thing.meanings if not self.taxonomy.is_narrower(m.attribute))

@@ -92,7 +92,7 @@ def _filed(phrases: Phrases, category: int | None, former: int | None) -> dict[i
 
 
 def _mentions(phrases: Phrases, text: str) -> Iterator[Mention]:
-    for mention in phrases.find(text):
+    for mention in phrases.find(text.replace("\n", ".")):  # A “no” ends with its line.
         yield mention
         if all(meaning.attribute == CATEGORY for meaning in mention.meanings):
             for inner in phrases.of_values.find(mention.words):

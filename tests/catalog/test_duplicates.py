@@ -142,5 +142,5 @@ def test_one_key_decides_the_top_pair(real_shop, new_page):
     expect(page.get_by_text("a and b are not duplicates")).to_be_visible()
     page.wait_for_load_state()
     page.keyboard.press("2")
-    expect(page.get_by_text("Made Vega archived")).to_be_visible()
+    expect(page.get_by_text("Set Vega to archived")).to_be_visible()
     expect(page.get_by_text("No likely duplicates")).to_be_visible()

@@ -52,7 +52,7 @@ CASES = {
     "nothing but silver": {"Silver"},
     "I can't get enough pearls": {"Pearl"},
     "studs instead of hoops": {"Stud", "no Hoop"},
-    "Adjustable: No. Gold plated: no\nSilver: no nickel": {
+    "Adjustable: No. Gold plated: no. Silver: no nickel": {
         *("no Adjustable", "no Gold", "Silver", "no Nickel")
     },
     "No two pearls are alike": {"Pearl"},

@@ -14,13 +14,14 @@ from PIL import Image
 from recommender.boards import photos
 from recommender.boards.matches import Board
 from recommender.boards.models import NEAR, BoardPhoto, BoardPiece
+from recommender.boxes import suggesting
 from recommender.candidates.desk import Desk
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.looks.models import Outfit
 from recommender.models import Event
 from stylespace.core import images, limits, pretrained
 from tests.helpers import Api, export, load, picture
-from tests.recommender.conftest import member, product
+from tests.recommender.conftest import contents, member, product
 
 BOX = {"left": 0.1, "top": 0.2, "right": 0.5, "bottom": 0.6}
 pytestmark = pytest.mark.usefixtures("shelf")
@@ -144,6 +145,30 @@ def test_her_matches_seed_her_candidates_with_a_true_reason():
     assert not any("board" in candidate.reason for candidate in others)
     assert all(candidates_for([member()], strategy=strategy)[0] for strategy in STRATEGIES)
     assert not Event.objects.exists()
+
+
+def test_a_very_close_match_heads_her_list_and_is_boxed(stylist):
+    did("chain,loved")
+    pin("red", {"pin": 0.9}, {"cuff": 0.5})
+    for strategy in STRATEGIES:
+        first, second, *_ = candidates_for([member("other"), member()], strategy=strategy)[1]
+        assert (first.product, first.score) == (product("pin").pk, 1) and second.score < 0.7
+    assert "pin" in contents(suggesting.suggest(member(), stylist.person, places=1))
+
+
+def test_her_request_and_profile_bind_her_matches_and_looks():
+    for name, skus in {"A": "cuff chain hoop", "B": "chain cuff pin", "C": "cuff hoop"}.items():
+        Outfit.objects.create(name=name, products=tuple(product(sku).pk for sku in skus.split()))
+    pin("red", {"hoop": 0.9}, {"cuff": 0.8})
+    load("members", "member,exclusions\nm,Metal: Nickel\n")
+    load("comments", "member,kind,text\nm,request,No earrings\n")
+    api = Api()
+    assert api.listed("members/m/board/matches/", "sku") == ["cuff"]
+    looks = {
+        row["name"]: set(row["skus"]) for row in api("get", "members/m/board/looks/")["results"]
+    }
+    assert [own for name, own in looks.items() if name in ("A", "B", "C")] == [{"cuff", "chain"}]
+    assert not {"hoop", "pin"} & set().union(*looks.values())
 
 
 @pytest.mark.parametrize("kind", ["disliked", "loved"])

@@ -214,6 +214,20 @@ def test_an_erased_members_name_leaves_the_reports_of_jobs_and_imports(admin):
     assert naming() == [False, False]
 
 
+ERASER = """
+from django.conf import settings
+from recommender.members.profiles import Member, erase
+def traces(): return sum(f.read_bytes().count(b"Quux") for f in settings.DATA_DIR.glob("shop.sq*"))
+member = Member.objects.create(code="m", name="Made-up Quux")
+before = traces(); erase(member); print(before > 0, traces())
+"""
+
+
+@pytest.mark.on_one_database
+def test_an_erased_members_name_leaves_the_database_files(real_shop):
+    assert real_shop.python(ERASER) == "True 0"
+
+
 def test_page_and_api_find_a_name_whatever_its_accents(shelf, stylist):
     api = Api()
     load("members", "member,name\nz1,Zoë O'Brien\nz2,Ann\n")

@@ -12,6 +12,7 @@ from catalog import categories
 from catalog.products import skus_of
 from catalog.taxonomy import starter
 from recommender.boxes import boxes, suggesting
+from recommender.candidates.desk import Desk
 from recommender.candidates.lists import STRATEGIES, candidates_for
 from recommender.models import Box
 from recommender.steering import prices, reading
@@ -226,6 +227,15 @@ def test_a_suggested_box_keeps_the_no_even_against_her_wish_list(shop, stylist):
     boxed = contents(boxes.open_box(member()))
     assert "band" in boxed
     assert "gold-hoop" not in boxed
+
+
+@pytest.mark.parametrize(
+    ("note", "said"), [("No silver", ["Metal is not settled"]), ("No studs", [])]
+)
+def test_a_no_holds_back_untagged_pieces_once_most_are_tagged(shop, note, said):
+    ask(note)
+    piece = product("rose")
+    assert Desk(member()).fit.check([piece])[piece.pk].unchecked == said
 
 
 def test_a_box_answers_her_wishes_and_a_new_note_replaces_the_old(shop):

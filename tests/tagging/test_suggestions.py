@@ -52,7 +52,7 @@ def taught(db):
 def test_text_suggests_before_any_tag_and_a_conflict_fills_in_neither(db, no_sample, ann):
     load("taxonomy", TAXONOMY)
     stock(
-        "A,Gold-tone huggies,With pearls. Opal-free.,Earrings,",
+        'A,Gold-tone huggies,"No glue\nWith pearls. Opal-free.",Earrings,',
         "B,Gold ring,Made of silver,Rings,",
         "C,Gold huggie,,Rings,",
         "D,Plain thing,,Rings,",
