@@ -1,5 +1,6 @@
 """Her board, one photo with its boxes, and the panel on her desk page."""
 
+from itertools import chain
 from typing import Any
 
 from django.contrib import messages
@@ -57,9 +58,8 @@ def board(request: Request, pk: int) -> HttpResponseBase:
         return csv_response("looks", ["look", "sku", *SCORES], rows)
     if wants_csv(request):
         return _csv(matches)
-    checked = _checked(desk, matches)
     strips = [[*dict.fromkeys((best.product, *look.products))][:6] for look, best in looks]
-    shown = {product.pk: product for product in in_order([pk for own in strips for pk in own])}
+    checked = desk.pieces(dict.fromkeys(chain((m.product for m in matches), *strips), ""))
     scored = [(photo, hers.of_photo(photo)) for photo in hers.photos]
     context = {
         "photos": [
@@ -68,7 +68,7 @@ def board(request: Request, pk: int) -> HttpResponseBase:
         ],
         "matches": [(match, checked[match.product]) for match in matches],
         "looks": [
-            (look, best, [shown[pk] for pk in strip])
+            (look, best, [checked[pk] for pk in strip])
             for (look, best), strip in zip(looks, strips, strict=True)
         ],
     }

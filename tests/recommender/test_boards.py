@@ -131,6 +131,7 @@ def test_looks_are_ranked_by_their_best_piece(stylist):
     pin("red", {"hoop": 0.9}, {"cuff": 0.7, "chain": 0.7})
     names = Api().listed("members/m/board/looks/", "name")  # Ready-made looks are among them.
     assert [name for name in names if name in ("A", "B", "C")] == ["B", "A"]
+    assert 'aria-label="Add Charm"' in stylist.get(f"/members/{member().pk}/board/").text
     text = stylist.get(f"/members/{member().pk}/board/?format=csv&looks").getvalue().decode()
     assert text.index("\nB,hoop,") < text.index("\nA,c")
 
