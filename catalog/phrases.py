@@ -23,7 +23,7 @@ _NO_PAIRS = frozenset(
     "free of,free from,instead of,anything but,rather than,other than,away from,too many".split(",")
 )
 _YES_PAIRS = frozenset(
-    "nothing but,get enough,never enough,why not,not only,wrong with,no two".split(",")
+    "nothing but,get enough,never enough,why not,not only,wrong with,no two,just enough".split(",")
 )
 # After these a “no” has run out, as in “no hoops but studs” or “no clasp and made of gold”.
 _TURNS = frozenset(
@@ -33,9 +33,9 @@ _TURNS = frozenset(
 _JOINS = frozenset("or nor and , / &".split())
 _GRAMMAR = _NO | _TURNS | _JOINS | {"free"}
 _ENDS = r"(?=[ \t]*(?:[.,;!|)\r\n]|$))"
-_ANSWERED_NO = re.compile(rf"[ \t]*:[ \t]*(?:no|none|n/a){_ENDS}", re.IGNORECASE)
+_ANSWERED_NO = re.compile(rf"[ \t]*(?::| [-–])[ \t]*(?:no|none|n/a){_ENDS}", re.IGNORECASE)
 _LACK = re.compile(
-    rf"\b(?:no|without) ([\w ]{{1,40}}){_ENDS}|"
+    rf"\b(?<!or )(?:no|without) ([\w ]{{1,40}}){_ENDS}|"
     rf"(?<![^.,;|(\n])([\w ]{{1,40}}){_ANSWERED_NO.pattern}",
     re.IGNORECASE,
 )

@@ -112,7 +112,7 @@ class Listing:
 
 
 def _next(before: Listing, touched: set[int]) -> Listing:
-    """New words or photos leave it the same object, and so keep all that was prepared from it."""
+    """New words or photos leave it the same object, so what was made of its arrays is kept."""
     now = Listing()
     same = np.array_equal(now.spread, before.spread) and np.array_equal(now.exists, before.exists)
     return before if same else now

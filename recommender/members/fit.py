@@ -11,6 +11,7 @@ from django.db.models import Q
 from catalog import stock, tags
 from catalog.browsing import listing
 from catalog.models import Answer, Attribute, Product, Tag, Variant
+from catalog.phrases import Meaning
 from catalog.taxonomy.index import Taxonomy
 from recommender.models import BoxItem, Member
 from recommender.steering import requests
@@ -92,10 +93,18 @@ class Fit:
         return shelf & allowed[: len(shelf)]
 
     @cached_property
+    def _refused(self) -> list[Meaning]:
+        refusals = self.asked.standing(denied=True) if self.asked else ()
+        return [no.about for no in refusals if no.about]
+
+    @cached_property
     def _to_settle(self) -> set[int]:
         """The values that a piece must be known not to have."""
-        refusals = self.asked.standing(denied=True) if self.asked else ()
-        return self.values.union(no.value for no in refusals if no.value)
+        return self.values.union(no.value for no in self._refused if no.attribute)
+
+    @cached_property
+    def _needs_category(self) -> bool:
+        return bool(self.categories) or any(not no.attribute for no in self._refused)
 
     def likely_checked(self, only: Sequence[int] | None = None) -> np.ndarray:
         """A quick mask of the pieces that `check` probably does not leave unchecked.
@@ -106,6 +115,8 @@ class Fit:
         shop, variants = listing.current(), stock.options()
         plain = np.isin(variants.size, list(map(stock.code, ("", *FITS_ALL))))
         likely = shop.among(variants.product[plain]) | np.isin(shop.category, list(self.sizes))
+        if self._needs_category:
+            likely &= shop.category > 0
         for attribute in {self.taxonomy.all_values[pk].attribute for pk in self._to_settle}:
             answered = shop.found(
                 Answer.objects.filter(some, attribute=attribute, disputed=False), "product"
@@ -173,7 +184,7 @@ class Fit:
             check.unchecked.append("Her size is not known")
         if product.category_id in self.categories:
             check.ruled_out.append(f"She excludes {self.taxonomy.category(product.category_id)}")
-        elif self.categories and product.category_id is None:
+        elif self._needs_category and product.category_id is None:
             check.unchecked.append("It has no category")
         if budget is not None and check.price is None:
             check.unchecked.append("It has no price")

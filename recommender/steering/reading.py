@@ -28,7 +28,7 @@ class Wish:
     denied: bool
     subject: str
     pieces: np.ndarray
-    value: int = 0  # What a “no” is about, if most pieces are tagged for its attribute.
+    about: Meaning | None = None  # What a “no” is about, if that is known of most pieces.
 
     @property
     def label(self) -> str:
@@ -43,12 +43,13 @@ class Reader:
     """Good for as long as the products, their tags and the taxonomy stay as they are."""
 
     def __init__(self) -> None:
+        stamp = stamps.current(PRODUCTS)
         self.taxonomy, self.shop = index.current(), listing.current()
         self.phrases = phrases.current()
         self.read = lru_cache(maxsize=200)(self._read)
         self._tagged = lru_cache(maxsize=200)(self._find_tagged)
         self._filed = lru_cache(maxsize=200)(self._find_filed)
-        self._titled = titles.finder(self.phrases, self.shop)
+        self._titled = titles.finder(self.phrases, self.shop, stamp)
 
     def _read(self, note: str) -> list[Wish]:
         found: dict[str, Wish] = {}
@@ -99,14 +100,13 @@ class Reader:
         meanings = self._broad(ask.things[0])
         subject = str(meanings[0].attribute) if meanings else key
         plain = ask.denied and meanings and len(ask.things) == 1 and not ask.exceptions
-        value = meanings[0].value if plain and self._is_mostly_tagged(meanings[0]) else 0
-        return Wish(key, ask.name, ask.denied, subject, pieces, value)
+        about = meanings[0] if plain and self._is_mostly_known(meanings[0]) else None
+        return Wish(key, ask.name, ask.denied, subject, pieces, about)
 
-    def _is_mostly_tagged(self, meaning: Meaning) -> bool:
+    def _is_mostly_known(self, meaning: Meaning) -> bool:
         """Before that, holding back the untagged pieces would leave her box empty."""
-        if not meaning.attribute:
-            return False
-        scope = list(self.taxonomy.scope(self.taxonomy.all_attributes[meaning.attribute]))
+        attribute = self.taxonomy.all_attributes.get(meaning.attribute)
+        scope = list(self.taxonomy.scope(attribute)) if attribute else []
         asked = self.shop.active & (np.isin(self.shop.category, scope) if scope else True)
         return bool(0 < asked.sum() <= 2 * (asked & self._tagged((meaning,))[1]).sum())
 

@@ -26,7 +26,9 @@ def most(shop: Listing) -> float:
 
 
 @lru_cache(maxsize=1)
-def finder(known: Phrases, shop: Listing) -> Callable[[str, tuple[Meaning, ...]], Named]:
+def finder(
+    known: Phrases, shop: Listing, products_stamp: str
+) -> Callable[[str, tuple[Meaning, ...]], Named]:
     """What it has found outlasts changes of tags, which come all day."""
     return lru_cache(maxsize=500)(partial(_saying, known, shop))
 

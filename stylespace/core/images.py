@@ -97,7 +97,7 @@ def _explained() -> Iterator[None]:
             f"The photo has more than {limits.PHOTO_PIXELS // 10**6} megapixels."
         ) from None
     except _DAMAGE as error:
-        raise Refused(f"The photo is damaged ({error}).") from None
+        raise Refused(f"The photo is damaged ({str(error).strip()}).") from None
 
 
 @cache

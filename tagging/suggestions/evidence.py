@@ -19,7 +19,7 @@ from stylespace.core.fields import Ids
 from tagging.queue.needs import CATEGORY
 from tagging.statistics.guessing import Cue, View, likeness
 from tagging.suggestions import naming, reading
-from tagging.suggestions.guesses import OTHER
+from tagging.suggestions.guesses import ENOUGH, OTHER
 from tagging.suggestions.reading import Words
 
 WORDS = 600
@@ -118,8 +118,7 @@ class Evidence:
         return np.asarray(vectors.any(axis=1)), vectors
 
     @cached_property
-    def views(self) -> list[View]:
-        """The category comes last."""
+    def _views(self) -> list[View]:
         has, shapes, colours = self._photos
         kinds = np.unique(self.category, return_inverse=True)[1]
         filed = sparse.csr_array((np.ones(self.size, np.float32), (np.arange(self.size), kinds)))
@@ -144,7 +143,28 @@ class Evidence:
             features = sparse.csr_array((self.size, 1), dtype=np.float32)
         return View(features, np.diff(features.indptr) > 0)
 
-    def text_cues(self, attribute: int, values: Sequence[int], trust: float) -> list[Cue]:
+    def readable(self, attribute: int, examples: np.ndarray) -> np.ndarray:
+        """The products that are to be judged by their words too.
+
+        If nearly all the examples' words give the answer away, they cannot show how much a photo is
+        worth beside words that do not. Such a product is then judged as if it had none.
+        """
+        told = np.zeros(self.size, bool)
+        told[list(self.said[attribute])] = True
+        untold = (~told[examples]).sum()
+        return told | ~self._photos[0] | (untold >= min(ENOUGH, len(examples) / 5))
+
+    def views_for(self, attribute: int, readable: np.ndarray) -> list[View]:
+        *by_photo, words, category = self._views
+        return [
+            *by_photo,
+            View(words.features, words.has & readable),
+            *[category] * (attribute != CATEGORY),
+        ]
+
+    def text_cues(
+        self, attribute: int, values: Sequence[int], trust: float, readable: np.ndarray
+    ) -> list[Cue]:
         """Scaled so that, before any example, a value that is named gets about three in four."""
         column, strength = {pk: at for at, pk in enumerate(values)}, np.log(len(values) + 1) + 1
 
@@ -153,7 +173,7 @@ class Evidence:
             for product, said in self.said[attribute].items():
                 for pk in {pk for part in parts for pk in getattr(said, part)} & column.keys():
                     marks[product, column[pk]] = True
-            return Cue(lambda rows: marks[rows] * strength, weight * trust, 0.5)
+            return Cue(lambda rows: marks[rows] * strength, weight * trust, 0.5, readable)
 
         return [cue(0.9, "named"), cue(0.2, "title"), cue(0.1, "description"), cue(-1, "denied")]
 

@@ -99,16 +99,19 @@ class _Question:
         # As after one page of the grid.
         return {} if self._by_file_alone and one_sided(list(lessons.values())) else lessons
 
-    def _guesser(self) -> Guesser:
+    def _guesser(self) -> tuple[Guesser, list[np.ndarray]]:
+        """With it, masks of the open products whose photos show the answer."""
         lessons, column = self._lessons(), {pk: at for at, pk in enumerate(self.values.tolist())}
         truth = np.zeros((len(lessons), len(column)), bool)
         for row, values in enumerate(lessons.values()):
             columns = [column[pk if pk in column else OTHER] for pk in values]
             truth[row, columns or [-1] * (not self.several)] = True
-        cues = self.evidence.text_cues(self.pk, self.values.tolist(), self.trust)
-        rows = np.array(list(lessons), np.int64)
-        views = self._views(len(rows))
-        return Guesser(views, cues + self._by_photo(truth), rows, truth, self.several)
+        evidence, rows = self.evidence, np.array(list(lessons), np.int64)
+        readable, by_photo = evidence.readable(self.pk, rows), self._by_photo(truth)
+        cues = evidence.text_cues(self.pk, self.values.tolist(), self.trust, readable) + by_photo
+        views = evidence.views_for(self.pk, readable) if len(rows) >= FEWEST_EXAMPLES else []
+        shown = [cue.has[self.open] for cue in by_photo if cue.has is not None and self.plain]
+        return Guesser(views, cues, rows, truth, self.several), shown
 
     def _by_photo(self, truth: np.ndarray) -> list[Cue]:
         if not self.plain and len(truth) < FEWEST_EXAMPLES:
@@ -122,25 +125,20 @@ class _Question:
             )
         return cues
 
-    def _views(self, examples: int) -> list[guessing.View]:
-        if examples < FEWEST_EXAMPLES:
-            return []
-        return self.evidence.views[: -1 if self.pk == CATEGORY else None]
-
     @property
     def _by_file_alone(self) -> bool:
         return sum(source > Source.IMPORT for _, source in self.examples.values()) < ENOUGH
 
     def guess(self) -> tuple[np.ndarray, dict[str, Any]]:
-        guesser = self._guesser()
+        guesser, shown = self._guesser()
         count, said = len(guesser.examples), self.evidence.said[self.pk]
         named = np.isin(self.open, [pk for pk, own in said.items() if own.named])
         ceiling = np.full(len(self.open), 1 - 1 / (count + 7))  # Few examples prove little.
-        shown = [cue.has[self.open] for cue in guesser.cues if cue.has is not None and self.plain]
         if count < FEWEST_EXAMPLES:
             ceiling *= np.any([named, *shown], axis=0)
         elif self._by_file_alone and self.pk != CATEGORY and len(self.open):
-            usual = guessing.typicality(guesser.views, guesser.examples, self.open)
+            whole = self.evidence.views_for(self.pk, np.ones(self.evidence.size, bool))
+            usual = guessing.typicality(whole, guesser.examples, self.open)
             usual[(usual < UNTAUGHT) & (len(self.examples) < len(self.open))] = 0
             # A stone's colour, unlike the piece's, is not there in every photo.
             evident = np.any([named, *shown], axis=0) if self.trust == 1 else named

@@ -119,7 +119,7 @@ def _quoted(phrases: Iterable[str]) -> str:
 def _quotes(said: reading.Said, values: Collection[int]) -> list[str]:
     return [
         f"{words} in the {place}"
-        for place, found in zip(said.places, (said.title, said.description), strict=True)
+        for place, found in ((said.first, said.title), ("description", said.description))
         if (words := _quoted(found[value] for value in found if value in values))
     ]
 
@@ -135,7 +135,7 @@ def _conflict(said: reading.Said) -> str:
         return ""
     denial = f"“{said.lacking}”" if said.lacking else f"no {_quoted(said.denied.values())}"
     one, other = _quoted(said.title.values()), _quoted(said.description.values()) or denial
-    return f"The {said.places[0]} says {one}, but the {said.places[1]} {other}"
+    return f"The title says {one}, but the description {other}"
 
 
 def _rows(wanted: Wanted) -> Iterator[tuple[Any, ...]]:

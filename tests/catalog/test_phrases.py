@@ -69,7 +69,8 @@ def test_only_a_plain_statement_says_that_there_is_none(found):
         "Material: silver\nStone: None\nWarranty: 2 years": ["Stone: None"],
         "No stones, and without clasp": ["No stones", "without clasp"],
         "No stone unturned. It never goes out of style. Stone: no glue": [],
-        "Birth stone: none. Adjustable: no": [],
+        "Birth stone: none. Adjustable: no. With or without stones.": [],
+        "Clasp - n/a": ["Clasp - n/a"],
     }
     assert {text: [words for _, words in phrases.current().lacks(text)] for text in said} == said
 

@@ -238,6 +238,16 @@ def test_a_no_holds_back_untagged_pieces_once_most_are_tagged(shop, note, said):
     assert Desk(member()).fit.check([piece])[piece.pk].unchecked == said
 
 
+def test_a_no_follows_a_new_title_and_holds_back_a_piece_with_no_category(shop):
+    ask("No hoops and no bracelets")
+    assert "love" in listed()
+    Api()("patch", "products/love/", title="Love Hoops")
+    assert "love" not in listed()
+    load("products", "sku\nbare\n")
+    [check] = Desk(member()).fit.check([product("bare")]).values()
+    assert "It has no category" in check.unchecked
+
+
 def test_a_box_answers_her_wishes_and_a_new_note_replaces_the_old(shop):
     ask(NOTE)
     Box.objects.create(member=member(), state="closed", shipped_at="2100-01-01T00:00Z")

@@ -20,7 +20,8 @@ from tests.processes import eventually
 from tests.tagging.conftest import TAXONOMY, product, value
 
 WORDS = {"Gold": "sunny", "Silver": "frosty"}
-TORN = "The title says “{}”, but the {} “{}”"
+TORN = "The title says “Opal”, but the description “{}”"
+BOTH = "“Opal” in the title, “pearls” in the description"
 
 
 def suggested(sku):
@@ -86,31 +87,28 @@ def test_shorthand_a_former_category_and_a_stated_lack_all_speak(db):
     stock(
         "A,Wave GP,Stone: None,Huggie earrings,",
         "B,Opal jacket,No stones.,Huggie earrings,",
-        "C,Opal wave,Set with a pearl,Earrings,",
+        "C,Opal wave,Stone: pearl,Earrings,",
+        "D,Opal wave,A pair of drops with pearls. Also available in gold.,Red Friday,",
+        "E,Wave,,Gold & opal,",
     )
     load("categories", "category,includes\nEarrings,Huggie earrings\n")
     finish_owed()
     assert set(export("suggestions", "sku", "attribute", "value", "evidence")) == {
         ("A", "Type", "Huggie", "“Huggie” in the category"),
         *(("A", name, "Gold", "“GP” in the title") for name in ("Metal", "Colour")),
+        ("B", "Type", "Jacket", "“jacket” in the title"),
+        *(("D", "Stone", stone, BOTH) for stone in ("Opal", "Pearl")),
         ("A", "Stone", "(none)", "It says “Stone: None”"),
-        *(
-            (sku, name, side, why)
-            for sku, name, sides, why in (
-                ("B", "Type", ("Jacket", "Huggie"), TORN.format("jacket", "category", "Huggie")),
-                ("B", "Stone", ("Opal", "(none)"), TORN.format("Opal", "description", "No stones")),
-                ("C", "Stone", ("Opal", "Pearl"), TORN.format("Opal", "description", "pearl")),
-            )
-            for side in sides
-        ),
+        *(("B", "Stone", side, TORN.format("No stones")) for side in ("Opal", "(none)")),
+        *(("C", "Stone", side, TORN.format("pearl")) for side in ("Opal", "Pearl")),
     }
-    assert max(suggested("B").values()) < 0.5 and max(suggested("C").values()) < 0.5
+    assert max(suggested("C").values()) < 0.5 < min(suggested("D").values())
 
 
 @pytest.mark.parametrize(("titled", "stones"), [("Opal", set()), ("Pearl", {("Stone", "Pearl")})])
 def test_a_description_pasted_on_pieces_that_it_contradicts_says_nothing(db, titled, stones):
     load("taxonomy", TAXONOMY)
-    stock(*(f"p{n},{titled * bool(n)} wave,Set with a pearl,," for n in range(4)))
+    stock(*(f"p{n},{titled * bool(n)} wave,Stone: pearl,," for n in range(4)))
     assert set(suggested("p0")) == stones
 
 
@@ -314,6 +312,16 @@ def test_a_file_with_a_few_colours_leaves_the_other_pieces_their_suggestions(vis
     give("b0", drawn("bar", "#3565b0"))
     finish_owed()
     assert suggested("b0")["Colour", "Blue"] > 0.5
+
+
+def test_titles_that_give_the_answer_do_not_silence_the_photo_of_a_piece_without(vision, db):
+    kinds = [("Ring", "ring"), ("Bar", "bar")] * 12
+    stock(*(f"p{n},{kind} {n},,{kind}," for n, (kind, _) in enumerate(kinds)), "new,Item 7,,,")
+    for n, (_, shape) in enumerate(kinds):
+        give(f"p{n}", drawn(shape, "#b02828", seed=n))
+    give("new", drawn("bar", "#b02828", seed=99))
+    finish_owed()
+    assert suggested("new")["Category", "Bar"] > 0.8
 
 
 def open_floor(shop, new_page):
