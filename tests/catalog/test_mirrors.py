@@ -92,7 +92,7 @@ def test_after_any_writes_it_holds_what_a_fresh_process_would(seed):
 def test_only_the_changed_products_are_read_again():
     load("products", "sku,title,tags\nA,Hoop,Metal: Gold\nB,Cuff,Metal: Gold\nC,Band,Metal: Tin\n")
     in_memory()
-    load("products", "sku,title,tags\nB,Golf,Metal: Tin\n")
+    load("products", "sku,title,price,tags\nB,Golf,5,Metal: Tin\n")
     with CaptureQueriesContext(connection) as queries:
         in_memory()
     tables = tuple(f'FROM "catalog_{name}"' for name in ("product", "variant", "tag"))
@@ -109,3 +109,13 @@ def test_sorting_puts_the_unknown_last_and_settles_ties_by_id():
     skus = products.AllSkus()
     orders = {by: "".join(skus[pk] for pk in listing.current().order(by)) for by in listing.SORTS}
     assert orders == {"newest": "ECABD", "title": "BDACE", "cheapest": "EADCB", "dearest": "CDAEB"}
+
+
+def test_new_words_keep_the_snapshot_and_a_new_price_does_not():
+    load("products", "sku,title,price\nA,Ant,5\nB,Bee,5\n")
+    before, (a, b) = snapshot.current(), listing.current().order("title")
+    load("products", "sku,title\nA,Cat\n")
+    assert snapshot.current() is before
+    assert listing.current().order("title").tolist() == [b, a]
+    load("products", "sku,price\nA,6\n")
+    assert snapshot.current().catalogue.price[a] == 6

@@ -57,6 +57,9 @@ def test_a_box_is_curated_shipped_and_returned_by_keyboard(real_shop, new_page):
     press(page, "f", "thought")
     page.wait_for_load_state()
     page.keyboard.type("3bcLovely\n01")
+    with page.expect_event("dialog") as asked:  # Leaving would lose what she has typed.
+        page.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
     press(page, "Enter", "Saved her feedback")
 
     expect(page.locator("#candidates .tile").first).to_contain_text(

@@ -318,10 +318,10 @@ def test_titles_that_give_the_answer_do_not_silence_the_photo_of_a_piece_without
     kinds = [("Ring", "ring"), ("Bar", "bar")] * 12
     stock(*(f"p{n},{kind} {n},,{kind}," for n, (kind, _) in enumerate(kinds)), "new,Item 7,,,")
     for n, (_, shape) in enumerate(kinds):
-        give(f"p{n}", drawn(shape, "#b02828", seed=n))
+        give(f"p{n}", drawn(shape if n % 7 else "bar", "#b02828", seed=n))
     give("new", drawn("bar", "#b02828", seed=99))
     finish_owed()
-    assert suggested("new")["Category", "Bar"] > 0.8
+    assert suggested("new")["Category", "Bar"] > 0.9
 
 
 def open_floor(shop, new_page):
