@@ -15,7 +15,9 @@ def test_a_photo_is_turned_upright_and_loses_its_location(form):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSAreaInformation] = "her street"
-    digest = images.store(picture(form=form, size=(60, 40), exif=exif, comment=b"her street"))
+    digest = images.store(
+        picture(form=form, size=(60, 40), exif=exif.tobytes(), comment=b"her street")
+    )
     for image in (
         images.open_stored(digest),
         Image.open(io.BytesIO(images.rendition(digest, "tile"))),
