@@ -23,7 +23,7 @@ _NO_PAIRS = frozenset(
     "free of,free from,instead of,anything but,rather than,other than,away from,too many".split(",")
 )
 _YES_PAIRS = frozenset(
-    "nothing but,get enough,never enough,why not,not only,wrong with,no two,just enough".split(",")
+    "nothing but,get enough,never enough,why not,not only,wrong with,just enough".split(",")
 )
 # After these a “no” has run out, as in “no hoops but studs” or “no clasp and made of gold”.
 _TURNS = frozenset(

@@ -43,9 +43,8 @@ def pins_of(events: Events, members: Sequence[int]) -> list[Pin]:
         judged = set(hers.products[hers.kinds != Kind.VIEWED].tolist())  # Her own word stands.
         # As of her latest event, so that a board neither fades nor makes her feedback look old.
         day = hers.days[-1] if len(hers) else max(pin.day for pin in seeds.values())
-        pins += [pin._replace(day=day) for pin in seeds.values() if pin.product not in judged][
-            :SEEDS
-        ]
+        new = [pin for pin in seeds.values() if pin.product not in judged]
+        pins += [pin._replace(day=day) for pin in new[:SEEDS]]
     return pins
 
 

@@ -13,10 +13,10 @@ from catalog.phrases import MOST_CHARACTERS, Mention, Phrases, stem
 from tagging.queue.needs import CATEGORY
 
 PASTED = 3  # Titles that one description must contradict before it is taken for a stray copy.
-# The rest of such a sentence is about another product.
+# The rest of such a sentence is about other pieces.
 _ELSEWHERE = re.compile(
     r"\b(?:also (?:available|comes?|offered) in|shown (?:here )?with|pairs (?:well|\w+ly) with"
-    r"|(?:pair|wear|style|layer) (?:it|them|this|these) with|model (?:is )?wear)[^.!;\n]*",
+    r"|(?:pair|wear|style|layer) (?:it|them|this|these) with|model (?:is )?wear|no two )[^.!;\n]*",
     re.IGNORECASE,
 )
 _MIXED = re.compile(r"[&/,]|\b(?:and|or)\b", re.IGNORECASE)

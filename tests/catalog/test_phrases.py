@@ -55,7 +55,7 @@ CASES = {
     "Adjustable: No. Gold plated: no. Silver: no nickel": {
         *("no Adjustable", "no Gold", "Silver", "no Nickel")
     },
-    "No two pearls are alike": {"Pearl"},
+    "just enough gold": {"Gold"},
     "diamond-cut white gold": {"Polished", "Silver"},
 }
 

@@ -57,13 +57,14 @@ def test_text_suggests_before_any_tag_and_a_conflict_fills_in_neither(db, no_sam
         "B,Gold ring,Made of silver,Rings,",
         "C,Gold huggie,,Rings,",
         "D,Plain thing,,Rings,",
+        "E,Pearl thing,No two pearls are alike.,Rings,",
     )
     assert set(suggested("A")) == {("Type", "Huggie"), ("Metal", "Gold"), ("Stone", "Pearl")}
     assert all(0.5 < sure < 0.9 for sure in suggested("A").values())
     assert set(suggested("B")) == {("Metal", "Gold"), ("Metal", "Silver")}
     assert set(suggested("C")) == {("Metal", "Gold")}
-    assert suggested("D") == {}
-    items = {item["sku"]: item["suggestions"] for item in ann.call("next", count=4)["items"]}
+    assert suggested("D") == {} and suggested("E")["Stone", "Pearl"] > 0.5
+    items = {item["sku"]: item["suggestions"] for item in ann.call("next", count=5)["items"]}
     assert next(iter(items)) == "D"
     assert [
         s["evidence"] for s in items["C"] if s["attribute"] == value("Metal", "Gold").attribute_id
