@@ -56,7 +56,7 @@ class Suggester:
             return []
         said = reading.read(self._phrases, reading.Words.of(product))
         return [
-            self._explained(product, pk, guess, said[pk])
+            self._explained(pk, guess, said[pk])
             for pk, guess in found.items()
             if is_current(self.taxonomy, pk, guess.values)
         ]
@@ -65,9 +65,7 @@ class Suggester:
     def _phrases(self) -> phrases.Phrases:
         return phrases.current()
 
-    def _explained(
-        self, product: Product, pk: int, guess: guesses.Guess, said: reading.Said
-    ) -> Suggestion:
+    def _explained(self, pk: int, guess: guesses.Guess, said: reading.Said) -> Suggestion:
         chance = min((guess.chances[value] for value in guess.values), default=guess.confidence)
         prefill = chance >= PREFILL and not said.conflict
         if prefill:
